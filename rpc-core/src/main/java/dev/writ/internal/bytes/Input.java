@@ -56,13 +56,15 @@ public class Input extends InputStream implements DataInput {
     return limit - cursor + beyond;
   }
 
-  private void require(int count) throws EOFException {
+  /** Fails unless {@code count} more bytes can be read. */
+  public final void require(int count) throws EOFException {
     if (count > remaining()) {
       throw new EOFException(count + " bytes are needed, but only " + remaining() + " remain");
     }
   }
 
-  private int take(int count) throws EOFException {
+  /** Consumes {@code count} bytes and tells where they are in the window, which may be new. */
+  final int take(int count) throws EOFException {
     if (limit - cursor < count) {
       require(count);
       slide(count);

@@ -52,11 +52,17 @@ public class Output extends OutputStream implements DataOutput {
     BigEndian.setInt(window, position - moved, value);
   }
 
-  private int claim(int count) throws IOException {
+  /** Makes room for up to {@code count} bytes, and returns the cursor. */
+  final int reserve(int count) throws IOException {
     if (window.length - cursor < count) {
       makeRoom(count);
     }
-    int at = cursor;
+    return cursor;
+  }
+
+  /** Counts {@code count} bytes as written, and tells where to put them in the window. */
+  final int claim(int count) throws IOException {
+    int at = reserve(count);
     cursor = at + count;
     return at;
   }
