@@ -1,0 +1,206 @@
+package dev.writ.internal.classes;
+
+import static dev.writ.internal.classes.WireNames.printable;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toUnmodifiableMap;
+
+import java.io.IOException;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which class a name in untrusted bytes may stand for. Thread-safe. */
+public final class ClassPolicy {
+  private static final ClassLoader OUR_LOADER = orSystem(ClassPolicy.class.getClassLoader());
+  private static final ClassPolicy STANDALONE = new ClassPolicy(null, Map.of(), Set.of(), null);
+  private static final int MAX_DIMENSIONS = 255;
+  private static final int FREE_MISSES = 100;
+
+  private static final Map<String, Class<?>> PRIMITIVE_ARRAYS =
+      Map.of(
+          "[Z",
+          boolean[].class,
+          "[B",
+          byte[].class,
+          "[C",
+          char[].class,
+          "[S",
+          short[].class,
+          "[I",
+          int[].class,
+          "[J",
+          long[].class,
+          "[F",
+          float[].class,
+          "[D",
+          double[].class);
+
+  /** Null outside RPC, where the thread's context loader is used and every package is allowed. */
+  private final @Nullable ClassLoader loader;
+
+  private final Map<String, Class<?>> allowed;
+  private final Set<String> packages;
+  private final @Nullable Object configuration;
+  private final Map<String, Class<?>> loaded = new ConcurrentHashMap<>();
+  private final AtomicInteger misses = new AtomicInteger();
+
+  private ClassPolicy(
+      @Nullable ClassLoader loader,
+      Map<String, Class<?>> allowed,
+      Set<String> packages,
+      @Nullable Object configuration) {
+    this.loader = loader;
+    this.allowed = allowed;
+    this.packages = packages;
+    this.configuration = configuration;
+  }
+
+  /** The policy outside RPC: built-in types, and any Writable or enum. */
+  public static ClassPolicy standalone() {
+    return STANDALONE;
+  }
+
+  /**
+   * Allows built-in types, the classes given, and the Writables and enums that are in one of the
+   * packages or in the package of the declared type.
+   */
+  public static ClassPolicy of(
+      @Nullable ClassLoader loader, Set<Class<?>> allowed, Set<String> packages) {
+    Map<String, Class<?>> byName =
+        allowed.stream().collect(toUnmodifiableMap(Class::getName, type -> type, (a, b) -> a));
+    return new ClassPolicy(orSystem(loader), byName, Set.copyOf(packages), null);
+  }
+
+  /** This policy, with the Hadoop {@code Configuration} that {@code Configurable} values get. */
+  public ClassPolicy withConfiguration(@Nullable Object hadoopConfiguration) {
+    return new ClassPolicy(loader, allowed, packages, hadoopConfiguration);
+  }
+
+  @Nullable Object configuration() {
+    return configuration;
+  }
+
+  /**
+   * The class that a name stands for where a {@code declared} is expected; {@code Object.class}
+   * expects anything, primitives too. No class is initialized.
+   */
+  public Class<?> resolve(String wireName, Class<?> declared) throws IOException {
+    if (wireName.equals(WireNames.of(declared))) {
+      return declared;
+    }
+    Class<?> type =
+        wireName.startsWith("[") ? findArray(wireName, declared) : find(wireName, declared);
+    if (!fits(type, declared)) {
+      throw new IOException(
+          "Expected " + declared.getTypeName() + ", but the data holds " + type.getTypeName());
+    }
+    return type;
+  }
+
+  /** The declared type of a null. As nothing is made of it, the JDK's types are allowed too. */
+  public Class<?> resolveTypeOfNull(String wireName) throws IOException {
+    return wireName.startsWith("java.") || wireName.matches("\\[+Ljava\\..*")
+        ? load(wireName, ClassLoader.getPlatformClassLoader())
+        : resolve(wireName, Object.class);
+  }
+
+  private static boolean fits(Class<?> type, Class<?> declared) {
+    return declared == Object.class || declared.isAssignableFrom(type);
+  }
+
+  private Class<?> findArray(String name, Class<?> declared) throws IOException {
+    int dimensions = name.lastIndexOf('[') + 1;
+    if (dimensions > MAX_DIMENSIONS || !name.startsWith("[".repeat(dimensions))) {
+      throw notAClassName(name);
+    }
+    String innermost = name.substring(dimensions - 1);
+    Class<?> type = PRIMITIVE_ARRAYS.get(innermost);
+    if (type == null) {
+      if (!innermost.startsWith("[L") || !innermost.endsWith(";")) {
+        throw notAClassName(name);
+      }
+      Class<?> element =
+          find(innermost.substring(2, innermost.length() - 1), WireNames.elementOf(declared));
+      if (element.isPrimitive()) {
+        throw notAClassName(name);
+      }
+      type = element.arrayType();
+    }
+    for (int i = 1; i < dimensions; i++) {
+      type = type.arrayType();
+    }
+    return type;
+  }
+
+  private Class<?> find(String name, Class<?> declared) throws IOException {
+    Class<?> builtIn = WireNames.builtIn(name);
+    if (builtIn != null) {
+      boolean meansHadoops = !fits(builtIn, declared) && HadoopFamily.of(declared) != null;
+      return meansHadoops && !builtIn.isPrimitive() ? loadCached(name, declared) : builtIn;
+    }
+    Class<?> listed = name.equals(declared.getName()) ? declared : allowed.get(name);
+    if (listed != null) {
+      return listed;
+    }
+    String inPackage = name.substring(0, Math.max(0, name.lastIndexOf('.')));
+    if (loader != null
+        && !packages.contains(inPackage)
+        && !inPackage.equals(declared.getPackageName())) {
+      throw new IOException(
+          ("Class %s is not allowed here. If you trust it, pass it to allow(...) on the builder,"
+                  + " or call allowPackage(\"%s\").")
+              .formatted(printable(name), printable(inPackage)));
+    }
+    Class<?> type = loadCached(name, declared);
+    if (!type.isEnum() && !WritableType.isWritable(type)) {
+      throw new IOException(
+          "Class " + type.getName() + " is not allowed here: it is neither a Writable nor an enum");
+    }
+    return type;
+  }
+
+  private Class<?> loadCached(String name, Class<?> declared) throws IOException {
+    if (loader == null) {
+      ClassLoader context = Thread.currentThread().getContextClassLoader();
+      return load(name, context, declared.getClassLoader(), OUR_LOADER);
+    }
+    Class<?> type = loaded.get(name);
+    if (type == null) {
+      type = load(name, loader, declared.getClassLoader());
+      loaded.put(name, type);
+    }
+    return type;
+  }
+
+  private Class<?> load(String name, @Nullable ClassLoader... candidates) throws IOException {
+    for (ClassLoader candidate : candidates) {
+      if (candidate != null && isWorthAsking(candidate, name)) {
+        try {
+          return Class.forName(name, false, candidate);
+        } catch (ClassNotFoundException e) {
+          misses.incrementAndGet();
+        } catch (LinkageError e) {
+          throw new IOException("Class " + printable(name) + " cannot be loaded", e);
+        }
+      }
+    }
+    throw new IOException("Class " + printable(name) + " is not on the class path");
+  }
+
+  /** A loader keeps a lock for every name it was ever asked for, so invented names would leak. */
+  private boolean isWorthAsking(ClassLoader candidate, String name) {
+    return misses.get() < FREE_MISSES
+        || candidate.getResource(name.replaceAll("^\\[+L|;$", "").replace('.', '/') + ".class")
+            != null;
+  }
+
+  private static ClassLoader orSystem(@Nullable ClassLoader loader) {
+    return requireNonNullElse(loader, ClassLoader.getSystemClassLoader());
+  }
+
+  private static IOException notAClassName(String name) {
+    return new IOException("\"" + printable(name) + "\" is not a class name");
+  }
+}
