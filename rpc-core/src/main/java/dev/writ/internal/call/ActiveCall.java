@@ -1,0 +1,59 @@
+package dev.writ.internal.call;
+
+import dev.writ.rpc.CallContext;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** A call being served, as far as a client in the same JVM needs it to inherit the deadline. */
+public abstract class ActiveCall implements CallContext {
+  private static final ThreadLocal<@Nullable ActiveCall> CURRENT = new ThreadLocal<>();
+
+  public static @Nullable ActiveCall onThisThread() {
+    return CURRENT.get();
+  }
+
+  /** The deadline on the clock of {@link Time}. */
+  public abstract long expiry();
+
+  /** Makes this the thread's call, and returns the one to {@link #restore} afterwards. */
+  protected final @Nullable ActiveCall enter() {
+    ActiveCall outer = CURRENT.get();
+    CURRENT.set(this);
+    return outer;
+  }
+
+  protected static void restore(@Nullable ActiveCall outer) {
+    CURRENT.set(outer);
+  }
+
+  @Override
+  public final Optional<Instant> deadline() {
+    return expiry() == Time.NEVER
+        ? Optional.empty()
+        : Optional.of(Instant.now().plusNanos(expiry() - Time.now()));
+  }
+
+  @Override
+  public final Optional<Duration> timeLeft() {
+    return expiry() == Time.NEVER
+        ? Optional.empty()
+        : Optional.of(Duration.ofNanos(Math.max(0, expiry() - Time.now())));
+  }
+
+  @Override
+  public final Executor wrap(Executor executor) {
+    return task -> executor.execute(() -> runAsCurrent(task));
+  }
+
+  private void runAsCurrent(Runnable task) {
+    ActiveCall outer = enter();
+    try {
+      task.run();
+    } finally {
+      restore(outer);
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package dev.writ.internal.call;
+
+import dev.writ.rpc.Outcome;
+import dev.writ.rpc.RpcException;
+import dev.writ.rpc.Status;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a call failed, in a form that either wire can carry. It becomes an exception only on the
+ * thread that receives it, so that I/O threads fill in no stack traces.
+ *
+ * @param classNames the class that a handler threw, then its ancestors; else empty
+ * @param cause what went wrong in this JVM; it never travels
+ */
+public record Failure(
+    Status status,
+    Outcome outcome,
+    @Nullable String message,
+    List<String> classNames,
+    @Nullable Throwable cause) {
+
+  public Failure(Status status, Outcome outcome, String message) {
+    this(status, outcome, message, List.of(), null);
+  }
+
+  public static Failure refused(Status status, String message) {
+    return new Failure(status, Outcome.NOT_EXECUTED, message);
+  }
+
+  /** What the caller learns of a handler's exception. */
+  public static Failure thrownByHandler(Throwable thrown) {
+    List<String> names = new ArrayList<>();
+    if (thrown instanceof RpcException) {
+      // Without ancestors, a nested call's failure cannot pass for a declared exception.
+      names.add(RpcException.class.getName());
+    } else {
+      for (Class<?> type = thrown.getClass(); type != Object.class; type = type.getSuperclass()) {
+        names.add(type.getName());
+      }
+    }
+    return new Failure(Status.APPLICATION_ERROR, Outcome.EXECUTED, messageOf(thrown), names, null);
+  }
+
+  /** A failure to write or read {@code what}, such as "the arguments". */
+  public static Failure ofCodec(String verb, String what, Throwable thrown, Outcome outcome) {
+    Status status = Status.BAD_MESSAGE;
+    if (thrown instanceof TooLargeException) {
+      status = Status.TOO_LARGE;
+    } else if (thrown instanceof OutOfMemoryError) {
+      status = Status.OVERLOADED;
+    }
+    String detail = messageOf(thrown);
+    boolean speaksForItself = detail != null && thrown instanceof IOException;
+    String reason =
+        speaksForItself
+            ? detail
+            : thrown.getClass().getName() + (detail == null ? "" : ": " + detail);
+    return new Failure(
+        status, outcome, "cannot " + verb + " " + what + ": " + reason, List.of(), thrown);
+  }
+
+  private static @Nullable String messageOf(Throwable thrown) {
+    try {
+      return thrown.getMessage();
+    } catch (Throwable broken) {
+      return "(its getMessage threw " + broken.getClass().getName() + ")";
+    }
+  }
+
+  public Failure with(Outcome newOutcome) {
+    return new Failure(status, newOutcome, message, classNames, cause);
+  }
+
+  public Failure causedBy(Throwable newCause) {
+    return new Failure(status, outcome, message, classNames, newCause);
+  }
+
+  /** The exception for this failure, whose message starts with {@code where}. */
+  public RpcException toException(String where) {
+    String text =
+        classNames.isEmpty()
+            ? message
+            : classNames.get(0) + (message == null ? "" : ": " + message);
+    return new RpcException(status, outcome, where + ": " + text, cause);
+  }
+}
