@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Decides which class a name in untrusted bytes may stand for. Thread-safe. */
 public final class ClassPolicy {
   private static final ClassLoader OUR_LOADER = orSystem(ClassPolicy.class.getClassLoader());
-  private static final ClassPolicy STANDALONE = new ClassPolicy(null, Map.of(), Set.of(), null);
+  private static final ClassPolicy STANDALONE = new ClassPolicy(null, Map.of(), Set.of());
   private static final int MAX_DIMENSIONS = 255;
   private static final int FREE_MISSES = 100;
 
@@ -43,18 +43,26 @@ public final class ClassPolicy {
   private final Map<String, Class<?>> allowed;
   private final Set<String> packages;
   private final @Nullable Object configuration;
-  private final Map<String, Class<?>> loaded = new ConcurrentHashMap<>();
-  private final AtomicInteger misses = new AtomicInteger();
+  private final Map<String, Class<?>> loaded;
+  private final AtomicInteger misses;
 
   private ClassPolicy(
-      @Nullable ClassLoader loader,
-      Map<String, Class<?>> allowed,
-      Set<String> packages,
-      @Nullable Object configuration) {
+      @Nullable ClassLoader loader, Map<String, Class<?>> allowed, Set<String> packages) {
     this.loader = loader;
     this.allowed = allowed;
     this.packages = packages;
+    configuration = null;
+    loaded = new ConcurrentHashMap<>();
+    misses = new AtomicInteger();
+  }
+
+  private ClassPolicy(ClassPolicy base, @Nullable Object configuration) {
+    loader = base.loader;
+    allowed = base.allowed;
+    packages = base.packages;
     this.configuration = configuration;
+    loaded = base.loaded;
+    misses = base.misses;
   }
 
   /** The policy outside RPC: built-in types, and any Writable or enum. */
@@ -70,12 +78,16 @@ public final class ClassPolicy {
       @Nullable ClassLoader loader, Set<Class<?>> allowed, Set<String> packages) {
     Map<String, Class<?>> byName =
         allowed.stream().collect(toUnmodifiableMap(Class::getName, type -> type, (a, b) -> a));
-    return new ClassPolicy(orSystem(loader), byName, Set.copyOf(packages), null);
+    return new ClassPolicy(orSystem(loader), byName, Set.copyOf(packages));
   }
 
   /** This policy, with the Hadoop {@code Configuration} that {@code Configurable} values get. */
   public ClassPolicy withConfiguration(@Nullable Object hadoopConfiguration) {
-    return new ClassPolicy(loader, allowed, packages, hadoopConfiguration);
+    return new ClassPolicy(this, hadoopConfiguration);
+  }
+
+  boolean isStandalone() {
+    return loader == null;
   }
 
   @Nullable Object configuration() {

@@ -1,57 +1,45 @@
 package dev.writ.internal.classes;
 
-import com.google.common.base.Suppliers;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Hadoop's own Writable interface and its helpers, found by name in the application. Immutable. */
+/** Hadoop's own Writable interface and factories, found by name in the application. Immutable. */
 final class HadoopFamily {
-  private static final String WRITABLE = "org.apache.hadoop.io.Writable";
+  private static final String PACKAGE = "org.apache.hadoop.io.";
 
   private static final ClassValue<Optional<HadoopFamily>> FAMILIES =
       new ClassValue<>() {
         @Override
         protected Optional<HadoopFamily> computeValue(Class<?> type) {
-          if (type.getName().equals(WRITABLE)) {
-            return Optional.of(new HadoopFamily(type));
+          Class<?> writable = Supertypes.named(PACKAGE + "Writable", type);
+          if (writable == null) {
+            return Optional.empty();
           }
-          for (Class<?> parent : type.getInterfaces()) {
-            if (get(parent).isPresent()) {
-              return get(parent);
-            }
-          }
-          return type.getSuperclass() == null ? Optional.empty() : get(type.getSuperclass());
+          return writable == type ? Optional.of(new HadoopFamily(writable)) : get(writable);
         }
       };
 
-  private final Class<?> writable;
-  private final Class<?> configurable;
   private final MethodHandle write;
   private final MethodHandle readFields;
   private final MethodHandle getFactory;
   private final MethodHandle callFactory;
-  private final MethodHandle setConf;
-  private final Supplier<Object> defaultConfiguration;
 
   private HadoopFamily(Class<?> writable) {
-    this.writable = writable;
     try {
-      configurable = load("conf.Configurable");
-      Class<?> configuration = load("conf.Configuration");
+      ClassLoader loader = writable.getClassLoader();
+      Class<?> factories = Class.forName(PACKAGE + "WritableFactories", false, loader);
+      Method factoryGetter = factories.getMethod("getFactory", Class.class);
       write = erased(writable.getMethod("write", DataOutput.class));
       readFields = erased(writable.getMethod("readFields", DataInput.class));
-      getFactory = erased(load("io.WritableFactories").getMethod("getFactory", Class.class));
-      callFactory = erased(load("io.WritableFactory").getMethod("newInstance"));
-      setConf = erased(configurable.getMethod("setConf", configuration));
-      defaultConfiguration = Suppliers.memoize(() -> construct(configuration));
+      getFactory = erased(factoryGetter);
+      callFactory = erased(factoryGetter.getReturnType().getMethod("newInstance"));
     } catch (ReflectiveOperationException e) {
-      throw new IllegalArgumentException("The Hadoop on the class path is incomplete: " + e, e);
+      throw incomplete(e);
     }
   }
 
@@ -60,21 +48,14 @@ final class HadoopFamily {
     return FAMILIES.get(type).orElse(null);
   }
 
-  private Class<?> load(String name) throws ClassNotFoundException {
-    return Class.forName("org.apache.hadoop." + name, false, writable.getClassLoader());
+  static IllegalArgumentException incomplete(ReflectiveOperationException cause) {
+    return new IllegalArgumentException(
+        "The Hadoop on the class path is incomplete: " + cause, cause);
   }
 
   private static MethodHandle erased(Method method) throws IllegalAccessException {
     MethodHandle handle = MethodHandles.lookup().unreflect(Access.open(method));
     return handle.asType(handle.type().erase());
-  }
-
-  private static Object construct(Class<?> configuration) {
-    try {
-      return configuration.getConstructor().newInstance();
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("Hadoop's default Configuration cannot be made", e);
-    }
   }
 
   void write(Object value, Object out) throws Throwable {
@@ -91,13 +72,5 @@ final class HadoopFamily {
 
   Object callFactory(Object factory) throws Throwable {
     return (Object) callFactory.invokeExact(factory);
-  }
-
-  void configure(Object value) throws Throwable {
-    if (configurable.isInstance(value)) {
-      Object given = ReadScope.current().policy().configuration();
-      Object configuration = given == null ? defaultConfiguration.get() : given;
-      setConf.invokeExact(value, configuration);
-    }
   }
 }

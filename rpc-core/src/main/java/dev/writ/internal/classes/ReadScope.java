@@ -1,6 +1,7 @@
 package dev.writ.internal.classes;
 
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The class policy and nesting depth of the value that this thread is reading. Keeping them with
@@ -20,10 +21,32 @@ import java.io.IOException;
 public final class ReadScope {
   public static final int MAX_DEPTH = 100;
 
+  /** How many array elements that take no bytes one value or message may hold. */
+  public static final int MAX_EMPTY_ELEMENTS = 65_536;
+
+  private static final String INFLATED_PROPERTY = "writ.io.maxInflatedBytes";
+  private static final long MAX_INFLATED = Long.getLong(INFLATED_PROPERTY, 64L << 20);
+
   private static final ThreadLocal<ReadScope> CURRENT = ThreadLocal.withInitial(ReadScope::new);
 
   private ClassPolicy policy = ClassPolicy.standalone();
   private int depth;
+
+  // What the outermost value, or the message, has cost in memory beyond its own bytes.
+  private long inflated;
+  private long emptyElements;
+
+  /** Reads a value. */
+  @FunctionalInterface
+  public interface Read<T extends @Nullable Object> {
+    @Nullable T read() throws IOException;
+  }
+
+  /** Reads or writes a container's contents. */
+  @FunctionalInterface
+  public interface Step {
+    void run() throws IOException;
+  }
 
   private ReadScope() {}
 
@@ -38,6 +61,7 @@ public final class ReadScope {
   /** Puts a policy in force, and returns the one to hand to {@link #leave}. */
   public ClassPolicy enter(ClassPolicy inner) {
     ClassPolicy outer = policy;
+    startCountingIfOutermost();
     policy = inner;
     return outer;
   }
@@ -52,10 +76,77 @@ public final class ReadScope {
       throw new IOException(
           "A value is nested more than " + MAX_DEPTH + " levels deep, or contains itself");
     }
+    startCountingIfOutermost();
     depth++;
   }
 
   public void ascend() {
     depth--;
+  }
+
+  private void startCountingIfOutermost() {
+    if (depth == 0 && policy.isStandalone()) {
+      inflated = 0;
+      emptyElements = 0;
+    }
+  }
+
+  /** Counts the bytes that compressed data stands for. */
+  public void countInflated(int bytes) throws IOException {
+    inflated += bytes;
+    if (inflated > MAX_INFLATED) {
+      throw new IOException(
+          "Compressed data stands for more than %d bytes. The system property %s raises that limit."
+              .formatted(MAX_INFLATED, INFLATED_PROPERTY));
+    }
+  }
+
+  /** Counts array elements that take memory but no bytes. */
+  public void countEmptyElements(int count) throws IOException {
+    emptyElements += count;
+    if (emptyElements > MAX_EMPTY_ELEMENTS) {
+      throw new IOException(
+          "Arrays hold %d elements that take no bytes, but the limit is %d"
+              .formatted(emptyElements, MAX_EMPTY_ELEMENTS));
+    }
+  }
+
+  /** Runs a step one level deeper. */
+  public static void nested(Step step) throws IOException {
+    ReadScope scope = current();
+    scope.descend();
+    try {
+      step.run();
+    } finally {
+      scope.ascend();
+    }
+  }
+
+  /** Reads a value one level deeper. */
+  @SuppressWarnings("NullAway") // The result is null only if T allows that.
+  public static <T extends @Nullable Object> T readNested(Read<T> read) throws IOException {
+    ReadScope scope = current();
+    scope.descend();
+    try {
+      return read.read();
+    } finally {
+      scope.ascend();
+    }
+  }
+
+  /** Reads with a Hadoop {@code Configuration} in force, unless that is null. */
+  @SuppressWarnings("NullAway") // The result is null only if T allows that.
+  public static <T extends @Nullable Object> T configured(
+      @Nullable Object configuration, Read<T> read) throws IOException {
+    if (configuration == null) {
+      return read.read();
+    }
+    ReadScope scope = current();
+    ClassPolicy outer = scope.enter(scope.policy.withConfiguration(configuration));
+    try {
+      return read.read();
+    } finally {
+      scope.leave(outer);
+    }
   }
 }

@@ -31,6 +31,8 @@ public final class WritableType {
   /** Null for our family, which wins if a class is in both. */
   private final @Nullable HadoopFamily hadoop;
 
+  private final @Nullable HadoopConfigurer configurer;
+
   private volatile @Nullable WritableFactory factory;
   private volatile @Nullable MethodHandle constructor;
   private volatile boolean initialized;
@@ -41,6 +43,7 @@ public final class WritableType {
     }
     this.type = type;
     hadoop = Writable.class.isAssignableFrom(type) ? null : HadoopFamily.of(type);
+    configurer = HadoopConfigurer.of(type);
   }
 
   public static boolean isWritable(Class<?> type) {
@@ -94,22 +97,25 @@ public final class WritableType {
   public Object newInstance() throws IOException {
     try {
       initialize();
-      WritableFactory ours = factory;
-      if (ours != null) {
-        return type.cast(ours.newInstance());
+      Object instance = make();
+      if (configurer != null) {
+        configurer.configure(instance);
       }
-      if (hadoop == null) {
-        return construct();
-      }
-      Object theirs = hadoop.factoryOf(type);
-      Object instance = theirs == null ? construct() : type.cast(hadoop.callFactory(theirs));
-      hadoop.configure(instance);
       return instance;
     } catch (IOException | VirtualMachineError e) {
       throw e;
     } catch (Throwable e) {
       throw cannotMake(e);
     }
+  }
+
+  private Object make() throws Throwable {
+    WritableFactory ours = factory;
+    if (ours != null) {
+      return type.cast(ours.newInstance());
+    }
+    Object theirs = hadoop == null ? null : hadoop.factoryOf(type);
+    return hadoop == null || theirs == null ? construct() : type.cast(hadoop.callFactory(theirs));
   }
 
   private IOException cannotMake(Throwable cause) {

@@ -1,0 +1,29 @@
+package dev.writ.internal.object;
+
+import dev.writ.internal.bytes.Lengths;
+import dev.writ.internal.classes.ReadScope;
+import java.io.IOException;
+import java.lang.reflect.Array;
+import java.util.Arrays;
+
+/** Reads arrays by a count that may be a lie: they grow only as their elements arrive. */
+public final class Elements {
+  /** How many elements are allocated on trust. */
+  public static final int TRUSTED = 64;
+
+  private Elements() {}
+
+  @SuppressWarnings("unchecked") // The array is made of T.
+  public static <T> T[] read(Class<T> component, int count, ReadScope.Read<?> next)
+      throws IOException {
+    Object[] elements =
+        (Object[]) Array.newInstance(component, Math.min(Lengths.check(count), TRUSTED));
+    for (int i = 0; i < count; i++) {
+      if (i == elements.length) {
+        elements = Arrays.copyOf(elements, (int) Math.min(count, 4L * i));
+      }
+      elements[i] = next.read();
+    }
+    return (T[]) elements;
+  }
+}

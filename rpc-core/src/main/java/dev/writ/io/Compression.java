@@ -1,0 +1,65 @@
+package dev.writ.io;
+
+import dev.writ.internal.classes.ReadScope;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import java.util.zip.InflaterInputStream;
+
+/** Gzip and zlib, with the uncompressed size counted against the limit in both directions. */
+final class Compression {
+  private Compression() {}
+
+  static byte[] gzip(byte[] plain) throws IOException {
+    ByteArrayOutputStream compressed = new ByteArrayOutputStream();
+    compress(plain, new GZIPOutputStream(compressed));
+    return compressed.toByteArray();
+  }
+
+  static byte[] gunzip(byte[] compressed) throws IOException {
+    return expand(new GZIPInputStream(new ByteArrayInputStream(compressed)));
+  }
+
+  static byte[] deflate(byte[] plain) throws IOException {
+    ByteArrayOutputStream compressed = new ByteArrayOutputStream();
+    Deflater deflater = new Deflater(Deflater.BEST_SPEED);
+    try {
+      compress(plain, new DeflaterOutputStream(compressed, deflater));
+    } finally {
+      deflater.end();
+    }
+    return compressed.toByteArray();
+  }
+
+  static byte[] inflate(byte[] compressed) throws IOException {
+    return expand(new InflaterInputStream(new ByteArrayInputStream(compressed)));
+  }
+
+  private static void compress(byte[] plain, OutputStream compressor) throws IOException {
+    try (compressor) {
+      ReadScope.nested(() -> ReadScope.current().countInflated(plain.length));
+      compressor.write(plain);
+    }
+  }
+
+  private static byte[] expand(InputStream expander) throws IOException {
+    try (expander) {
+      return ReadScope.readNested(
+          () -> {
+            DataOutputBuffer plain = new DataOutputBuffer();
+            byte[] step = new byte[4096];
+            for (int count; (count = expander.read(step)) >= 0; ) {
+              ReadScope.current().countInflated(count);
+              plain.write(step, 0, count);
+            }
+            return plain.toByteArray();
+          });
+    }
+  }
+}
