@@ -1,0 +1,36 @@
+package dev.writ.internal.value;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.Optional;
+
+/** An optional: its content, which is null if it is empty. */
+final class OptionalCoder extends Coder {
+  private final Slot content;
+
+  OptionalCoder(Slot content) {
+    super(WireType.of(Kind.OPTIONAL, content.type()));
+    this.content = content;
+  }
+
+  @Override
+  void write(Object value, DataOutput out, int depth) throws IOException {
+    content.write(((Optional<?>) value).orElse(null), out, depth);
+  }
+
+  @Override
+  Object read(DataInput in, int depth) throws IOException {
+    return Optional.ofNullable(content.read(in, depth));
+  }
+
+  @Override
+  Coder evolve(WireType peer, Evolution evolution) throws IOException {
+    return new OptionalCoder(evolution.adapt(content, peer.argument(0)));
+  }
+
+  @Override
+  Object absent() {
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,35 @@
+package dev.writ.internal.value;
+
+import dev.writ.internal.bytes.Bulk;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.lang.reflect.Array;
+
+/** An array of primitives: a count, then the elements. */
+final class PrimitiveArrayCoder extends Coder {
+  private final Class<?> primitive;
+  private final int width;
+
+  PrimitiveArrayCoder(Class<?> primitive) {
+    super(WireType.of(Kind.ARRAY, PrimitiveCoder.typeOf(primitive)));
+    this.primitive = primitive;
+    width = type.argument(0).kind().width;
+  }
+
+  @Override
+  void write(Object value, DataOutput out, int depth) throws IOException {
+    out.writeInt(Array.getLength(value));
+    Bulk.writeArray(out, value, width);
+  }
+
+  @Override
+  Object read(DataInput in, int depth) throws IOException {
+    return Bulk.readArray(in, primitive, width, in.readInt());
+  }
+
+  @Override
+  Object absent() {
+    return Array.newInstance(primitive, 0);
+  }
+}

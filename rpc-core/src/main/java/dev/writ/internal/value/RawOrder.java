@@ -1,0 +1,71 @@
+package dev.writ.internal.value;
+
+import static dev.writ.internal.bytes.BigEndian.getInt;
+import static dev.writ.internal.bytes.BigEndian.getLong;
+import static dev.writ.internal.bytes.BigEndian.getShort;
+
+import dev.writ.internal.bytes.VarInts;
+import java.util.Arrays;
+
+/** The order of one written field. */
+enum RawOrder {
+  BOOLEAN(1),
+  BYTE(1),
+  SHORT(2),
+  CHAR(2),
+  INT(4),
+  LONG(8),
+  FLOAT(4),
+  DOUBLE(8),
+  VINT(1),
+  TEXT(1),
+  BYTES(4);
+
+  /** The fewest bytes that a field takes. */
+  private final int width;
+
+  RawOrder(int width) {
+    this.width = width;
+  }
+
+  /** Where the field that starts {@code at} ends, which must be within {@code limit}. */
+  int end(byte[] bytes, int at, int limit) {
+    int room = limit - at;
+    checkFits(width, room);
+    if (this == TEXT || this == BYTES) {
+      int prefix = checkFits(this == TEXT ? VarInts.sizeFrom(bytes[at]) : width, room);
+      long count = this == TEXT ? VarInts.get(bytes, at) : getInt(bytes, at);
+      return at + prefix + checkFits(count, room - prefix);
+    }
+    return at + (this == VINT ? checkFits(VarInts.sizeFrom(bytes[at]), room) : width);
+  }
+
+  private static int checkFits(long size, int room) {
+    if (size < 0 || size > room) {
+      throw new IllegalArgumentException("The bytes of a key end inside one of its fields");
+    }
+    return (int) size;
+  }
+
+  int compare(byte[] a, int i, int aEnd, byte[] b, int j, int bEnd) {
+    if (this == TEXT) {
+      return Arrays.compareUnsigned(
+          a, i + VarInts.sizeFrom(a[i]), aEnd, b, j + VarInts.sizeFrom(b[j]), bEnd);
+    }
+    return switch (this) {
+      case BOOLEAN -> Boolean.compare(a[i] != 0, b[j] != 0);
+      case BYTE -> Byte.compare(a[i], b[j]);
+      case SHORT -> Short.compare(getShort(a, i), getShort(b, j));
+      case CHAR -> Short.compareUnsigned(getShort(a, i), getShort(b, j));
+      case INT -> Integer.compare(getInt(a, i), getInt(b, j));
+      case LONG -> Long.compare(getLong(a, i), getLong(b, j));
+      case FLOAT ->
+          Float.compare(Float.intBitsToFloat(getInt(a, i)), Float.intBitsToFloat(getInt(b, j)));
+      case DOUBLE ->
+          Double.compare(
+              Double.longBitsToDouble(getLong(a, i)), Double.longBitsToDouble(getLong(b, j)));
+      case VINT -> Long.compare(VarInts.get(a, i), VarInts.get(b, j));
+      default -> Arrays.compareUnsigned(a, i + Integer.BYTES, aEnd, b, j + Integer.BYTES, bEnd);
+    };
+  }
+}

@@ -1,0 +1,55 @@
+package dev.writ.internal.value;
+
+import dev.writ.internal.classes.ClassPolicy;
+import dev.writ.internal.classes.ReadScope;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the values of a {@link Tuple} as one peer describes them. Thread-safe. */
+public final class Reader {
+  private static final Object[] NO_VALUES = {};
+
+  private final Slot[] slots;
+  private final ClassPolicy policy;
+
+  Reader(Slot[] slots, ClassPolicy policy) {
+    this.slots = slots;
+    this.policy = policy;
+  }
+
+  /** Reads all values, which must be all that is left of the input. */
+  public @Nullable Object[] read(ValueInput in) throws IOException {
+    @Nullable Object[] values = slots.length == 0 ? NO_VALUES : new Object[slots.length];
+    for (int i = 0; i < slots.length; i++) {
+      values[i] = read(slots[i], in);
+    }
+    checkEnd(in);
+    return values;
+  }
+
+  /** Reads the only value, or null if there are no types. Nothing may be left of the input. */
+  public @Nullable Object readOne(ValueInput in) throws IOException {
+    Object value = slots.length == 0 ? null : read(slots[0], in);
+    checkEnd(in);
+    return value;
+  }
+
+  private @Nullable Object read(Slot slot, ValueInput in) throws IOException {
+    ReadScope scope = ReadScope.current();
+    ClassPolicy outer = scope.enter(policy);
+    try {
+      return slot.read(in, 0);
+    } catch (RuntimeException | LinkageError | StackOverflowError e) {
+      // A user's hashCode, equals and static initializers also run while a value is built.
+      throw new IOException("Reading " + slot.place() + " failed: " + e, e);
+    } finally {
+      scope.leave(outer);
+    }
+  }
+
+  private static void checkEnd(ValueInput in) throws IOException {
+    if (in.remaining() > 0) {
+      throw new IOException(in.remaining() + " bytes are left over after the last value");
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package dev.writ.internal.value;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place that holds a value, such as an argument, a component or a list's elements. Being a
+ * record, its fields are constants to the JIT wherever the slot is one.
+ *
+ * @param place what messages call it, such as {@code Visit.tags}
+ * @param marked whether a presence byte comes first: 0 for null, or 1 and then the value
+ */
+record Slot(String place, Coder coder, boolean marked, boolean nullable) {
+  WireType type() {
+    return coder.type;
+  }
+
+  Slot with(Coder other) {
+    return new Slot(place, other, marked, nullable);
+  }
+
+  void write(@Nullable Object value, DataOutput out, int depth) throws IOException {
+    if (value == null) {
+      checkNullable();
+      out.writeByte(0);
+      return;
+    }
+    if (marked) {
+      out.writeByte(1);
+    }
+    coder.write(value, out, depth);
+  }
+
+  @Nullable Object read(DataInput in, int depth) throws IOException {
+    if (marked && !readPresence(in)) {
+      checkNullable();
+      return null;
+    }
+    return coder.read(in, depth);
+  }
+
+  static boolean readPresence(DataInput in) throws IOException {
+    byte mark = in.readByte();
+    if ((mark & ~1) != 0) {
+      throw new IOException("A presence byte must be 0 or 1, but is " + mark);
+    }
+    return mark == 1;
+  }
+
+  private void checkNullable() throws IOException {
+    if (!nullable) {
+      throw new IOException("Null is not allowed for " + place + ". Use an Optional.");
+    }
+  }
+}
