@@ -1,0 +1,74 @@
+package dev.writ.benchmarks.rpc;
+
+import static dev.writ.benchmarks.rpc.Cell.cell;
+import static dev.writ.benchmarks.rpc.load.Loads.behind;
+import static dev.writ.benchmarks.rpc.load.Loads.callers;
+import static dev.writ.benchmarks.rpc.load.Loads.connections;
+import static dev.writ.benchmarks.rpc.load.Loads.firstCall;
+import static dev.writ.benchmarks.rpc.load.Loads.futures;
+import static dev.writ.benchmarks.rpc.load.Loads.idle;
+import static dev.writ.benchmarks.rpc.load.Loads.steady;
+import static dev.writ.benchmarks.rpc.load.Loads.stream;
+import static dev.writ.benchmarks.rpc.load.Payload.KIB_64;
+import static dev.writ.benchmarks.rpc.load.Payload.LIST;
+import static dev.writ.benchmarks.rpc.load.Payload.LONG_ARRAY;
+import static dev.writ.benchmarks.rpc.load.Payload.MIB_1;
+import static dev.writ.benchmarks.rpc.load.Payload.MIB_32;
+import static dev.writ.benchmarks.rpc.load.Payload.NESTED_MAPS;
+import static dev.writ.benchmarks.rpc.load.Payload.NON_ASCII;
+import static dev.writ.benchmarks.rpc.load.Payload.RECORD;
+import static dev.writ.benchmarks.rpc.load.Payload.SHORT_STRINGS;
+import static dev.writ.benchmarks.rpc.load.Payload.SMALL;
+
+import dev.writ.benchmarks.rpc.load.Condition;
+import java.util.List;
+
+/** The rows of the matrix, in the order in which they run. */
+final class Cells {
+  static final List<Cell> ALL =
+      List.of(
+          cell("small", "Small, 64 callers", SMALL, callers(64)),
+          cell("lone", "Small, 1 caller", SMALL, callers(1)).judgedBy(Metric.P50),
+          cell("eight", "Small, 8 callers", SMALL, callers(8)),
+          cell("futures", "Small, 256 futures", SMALL, futures(256)).needing(Feature.MULTIPLEXING),
+          cell("record", "Record, 64 callers", RECORD, callers(64)),
+          cell("record-futures", "Record, 256 futures", RECORD, futures(256))
+              .needing(Feature.MULTIPLEXING),
+          cell("list", "List of 100 records, 64 callers", LIST, callers(64)),
+          cell("stream", "Stream of small items", SMALL, stream()).needing(Feature.STREAMS),
+          cell("strings", "1,000 short strings, 64 callers", SHORT_STRINGS, callers(64)),
+          cell("maps", "10 maps of 10 entries, 64 callers", NESTED_MAPS, callers(64)),
+          cell("longs", "Array of 1,000 longs, 64 callers", LONG_ARRAY, callers(64)),
+          cell("non-ascii", "Non-ASCII text, 64 callers", NON_ASCII, callers(64)),
+          cell("64k", "64 KiB, 64 callers", KIB_64, callers(64)),
+          cell("1m", "1 MiB, 64 callers", MIB_1, callers(64)),
+          cell("behind", "Slowest small call beside 32 MiB", SMALL, behind(MIB_32))
+              .needing(Feature.MULTIPLEXING)
+              .judgedBy(Metric.P50),
+          cell("steady", "Steady 1,000 calls/s", SMALL, steady(1000)).judgedBy(Metric.CPU_PER_CALL),
+          cell("idle", "Idle", SMALL, idle()).judgedBy(Metric.CPU_SHARE),
+          cell("sleep", "Handlers sleep 1 ms, 64 callers", SMALL, callers(64))
+              .under(Condition.SLEEPING_HANDLERS)
+              .needing(Feature.BLOCKING_HANDLERS),
+          cell("busy", "Cores kept busy, 64 callers", SMALL, callers(64))
+              .under(Condition.BUSY_CORES),
+          cell("busy-lone", "Cores kept busy, 1 caller", SMALL, callers(1))
+              .under(Condition.BUSY_CORES),
+          cell("virtual", "Small, 64 virtual threads", SMALL, callers(64))
+              .under(Condition.VIRTUAL_THREADS),
+          cell("connections", "1,000 connections, 64 callers", SMALL, connections(1000, 64)),
+          cell("one-core", "One core, 64 callers", SMALL, callers(64)).under(Condition.ONE_CORE),
+          cell("one-core-lone", "One core, 1 caller", SMALL, callers(1)).under(Condition.ONE_CORE),
+          cell("nio", "NIO, 64 callers", SMALL, callers(64))
+              .under(Condition.NIO)
+              .needing(Feature.NETTY),
+          cell("start", "Launch to first reply", SMALL, firstCall())
+              .under(Condition.COLD)
+              .judgedBy(Metric.P50));
+
+  private Cells() {}
+
+  static Cell named(String name) {
+    return Names.find(name, ALL, Cell::name);
+  }
+}

@@ -1,0 +1,10 @@
+package dev.writ.benchmarks.rpc;
+
+/** Something that a cell needs and that not every peer has. */
+enum Feature {
+  /** Asynchronous calls, many of them on one connection. */
+  MULTIPLEXING,
+  STREAMS,
+  BLOCKING_HANDLERS,
+  NETTY
+}

@@ -1,0 +1,32 @@
+package dev.writ.benchmarks.rpc.load;
+
+import java.util.concurrent.locks.LockSupport;
+
+/** The circumstances of a cell. A framework's set-up may suit them, as its users' would. */
+public enum Condition {
+  PLAIN,
+  /** Every handler sleeps for 1 ms. */
+  SLEEPING_HANDLERS,
+  /** Other processes spin, one for each core. */
+  BUSY_CORES,
+  /** Both JVMs share one core. */
+  ONE_CORE,
+  /** Netty may not load its native transport. */
+  NIO,
+  /** Callers are virtual threads. */
+  VIRTUAL_THREADS,
+  /** Both JVMs have only just been launched. */
+  COLD;
+
+  /** The body of every handler. */
+  public <T> T handle(T request) {
+    if (this == SLEEPING_HANDLERS) {
+      // A park alone may end early, on a wake-up that a framework meant for its idle thread.
+      long end = System.nanoTime() + 1_000_000;
+      for (long left = 1_000_000; left > 0; left = end - System.nanoTime()) {
+        LockSupport.parkNanos(left);
+      }
+    }
+    return request;
+  }
+}

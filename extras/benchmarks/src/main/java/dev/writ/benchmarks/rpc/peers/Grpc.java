@@ -1,0 +1,194 @@
+package dev.writ.benchmarks.rpc.peers;
+
+import dev.writ.benchmarks.rpc.load.Condition;
+import dev.writ.benchmarks.rpc.load.Framework;
+import dev.writ.benchmarks.rpc.load.Payload;
+import dev.writ.benchmarks.rpc.load.Samples;
+import dev.writ.benchmarks.rpc.load.Shape;
+import dev.writ.benchmarks.rpc.load.Small;
+import io.grpc.CallOptions;
+import io.grpc.ClientCall;
+import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
+import io.grpc.MethodDescriptor.MethodType;
+import io.grpc.ServerServiceDefinition;
+import io.grpc.Status;
+import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import io.grpc.stub.ClientCalls;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.ServerCalls;
+import io.grpc.stub.StreamObserver;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** gRPC-java with direct executors and no retries. A blocking call waits on the future stub. */
+public final class Grpc implements Framework {
+  private static final String SERVICE = "Echo";
+
+  /** Its request is a {@link Small} whose number is that of the items wanted. */
+  private static final MethodDescriptor<Object, Object> STREAM =
+      method(MethodType.SERVER_STREAMING, "stream", Shape.SMALL);
+
+  private static MethodDescriptor<Object, Object> echoMethod(Shape shape) {
+    return method(MethodType.UNARY, shape.name(), shape);
+  }
+
+  private static MethodDescriptor<Object, Object> method(
+      MethodType type, String name, Shape shape) {
+    return MethodDescriptor.newBuilder(new GrpcMarshaller(shape), new GrpcMarshaller(shape))
+        .setType(type)
+        .setFullMethodName(MethodDescriptor.generateFullMethodName(SERVICE, name))
+        .build();
+  }
+
+  @Override
+  public Server serve(Condition condition) throws IOException {
+    NettyServerBuilder builder =
+        NettyServerBuilder.forAddress(Framework.address(0))
+            .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+            .addService(service(condition));
+    if (condition != Condition.SLEEPING_HANDLERS) {
+      builder.directExecutor();
+    }
+    io.grpc.Server server = builder.build().start();
+    return new Server(server.getPort(), () -> server.shutdownNow().awaitTermination());
+  }
+
+  private static ServerServiceDefinition service(Condition condition) {
+    ServerServiceDefinition.Builder service = ServerServiceDefinition.builder(SERVICE);
+    for (Shape shape : Shape.values()) {
+      service.addMethod(
+          echoMethod(shape),
+          ServerCalls.asyncUnaryCall(
+              (request, reply) -> {
+                reply.onNext(condition.handle(request));
+                reply.onCompleted();
+              }));
+    }
+    List<Object> items = Payload.SMALL.samples();
+    service.addMethod(
+        STREAM,
+        ServerCalls.asyncServerStreamingCall(
+            (request, observer) -> {
+              var out = (ServerCallStreamObserver<Object>) observer;
+              out.setOnReadyHandler(
+                  new Producer(out, new Samples(items, 0), ((Small) request).number()));
+            }));
+    return service.build();
+  }
+
+  @Override
+  public Client connect(int port, Condition condition) {
+    return new GrpcClient(
+        NettyChannelBuilder.forAddress(Framework.address(port))
+            .usePlaintext()
+            .directExecutor()
+            .disableRetry()
+            .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+            .build());
+  }
+
+  private record GrpcClient(ManagedChannel channel) implements Client {
+    @Override
+    public Caller caller(Shape shape) {
+      MethodDescriptor<Object, Object> method = echoMethod(shape);
+      return request -> ClientCalls.futureUnaryCall(newCall(method), request).get();
+    }
+
+    @Override
+    public AsyncCaller asyncCaller(Shape shape) {
+      MethodDescriptor<Object, Object> method = echoMethod(shape);
+      return (request, done) ->
+          ClientCalls.asyncUnaryCall(newCall(method), request, new ReplyObserver(done));
+    }
+
+    @Override
+    public void stream(int items, Consumer<Object> receiver) {
+      CompletableFuture<Status> ended = new CompletableFuture<>();
+      ClientCall<Object, Object> call = newCall(STREAM);
+      call.start(
+          new ClientCall.Listener<>() {
+            @Override
+            public void onMessage(Object item) {
+              receiver.accept(item);
+            }
+
+            @Override
+            public void onClose(Status status, Metadata trailers) {
+              ended.complete(status);
+            }
+          },
+          new Metadata());
+      call.request(Integer.MAX_VALUE);
+      call.sendMessage(new Small("", items));
+      call.halfClose();
+      if (!ended.join().isOk()) {
+        throw ended.join().asRuntimeException();
+      }
+    }
+
+    @Override
+    public void close() throws InterruptedException {
+      channel.shutdownNow().awaitTermination(10, TimeUnit.SECONDS);
+    }
+
+    private ClientCall<Object, Object> newCall(MethodDescriptor<Object, Object> method) {
+      return channel.newCall(method, CallOptions.DEFAULT);
+    }
+  }
+
+  /** Holds the reply until the call has ended, so that no more are in flight than the cell says. */
+  private static final class ReplyObserver implements StreamObserver<Object> {
+    private final BiConsumer<Object, @Nullable Throwable> done;
+    private Object reply = "no reply";
+
+    ReplyObserver(BiConsumer<Object, @Nullable Throwable> done) {
+      this.done = done;
+    }
+
+    @Override
+    public void onNext(Object value) {
+      reply = value;
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+      done.accept(reply, failure);
+    }
+
+    @Override
+    public void onCompleted() {
+      done.accept(reply, null);
+    }
+  }
+
+  /** Sends items while the stream has room. gRPC runs it for one call at a time. */
+  private static final class Producer implements Runnable {
+    private final ServerCallStreamObserver<Object> out;
+    private final Samples items;
+    private long left;
+
+    Producer(ServerCallStreamObserver<Object> out, Samples items, long count) {
+      this.out = out;
+      this.items = items;
+      this.left = count;
+    }
+
+    @Override
+    public void run() {
+      while (left > 0 && out.isReady()) {
+        out.onNext(items.next());
+        if (--left == 0) {
+          out.onCompleted();
+        }
+      }
+    }
+  }
+}
