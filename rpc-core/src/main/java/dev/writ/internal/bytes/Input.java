@@ -24,6 +24,8 @@ public class Input extends InputStream implements DataInput {
   /** How many unread bytes a subclass keeps beyond the window. */
   protected int beyond;
 
+  private char @Nullable [] scratchChars;
+
   public Input(byte[] bytes, int offset, int length) {
     Objects.checkFromIndexSize(offset, length, bytes.length);
     window = bytes;
@@ -72,6 +74,14 @@ public class Input extends InputStream implements DataInput {
     int at = cursor;
     cursor = at + count;
     return at;
+  }
+
+  /** An array of at least {@code count} chars for decoding one string. */
+  final char[] scratchChars(int count) {
+    if (scratchChars == null || scratchChars.length < count) {
+      scratchChars = new char[2 * count];
+    }
+    return scratchChars;
   }
 
   @Override
@@ -178,6 +188,14 @@ public class Input extends InputStream implements DataInput {
 
   @Override
   public final String readUTF() throws IOException {
+    int start = take(Short.BYTES) + Short.BYTES;
+    int length = BigEndian.getShort(window, start - Short.BYTES) & 0xffff;
+    if (length <= limit - start && Ascii.matches(window, start, length)) {
+      cursor = start + length;
+      return Ascii.decode(window, start, length);
+    }
+    require(length);
+    cursor -= Short.BYTES;
     return DataInputStream.readUTF(this);
   }
 

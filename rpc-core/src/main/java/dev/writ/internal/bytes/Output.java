@@ -143,6 +143,15 @@ public class Output extends OutputStream implements DataOutput {
 
   @Override
   public final void writeUTF(String text) throws IOException {
+    int length = text.length();
+    if (length <= Utf8.SHORT_STRING && text.indexOf(0) < 0) { // U+0000 takes two bytes here.
+      int at = reserve(Short.BYTES + length);
+      if (Ascii.copy(text, window, at + Short.BYTES)) {
+        BigEndian.setShort(window, at, (short) length);
+        cursor = at + Short.BYTES + length;
+        return;
+      }
+    }
     new DataOutputStream(this).writeUTF(text);
   }
 }

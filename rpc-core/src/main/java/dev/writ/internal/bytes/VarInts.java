@@ -52,7 +52,11 @@ public final class VarInts {
   /** Stores {@code value} in the {@link #size} bytes from {@code at}. */
   static void set(byte[] bytes, int at, long value) {
     int size = size(value);
-    bytes[at] = (byte) (size == 1 ? value : firstByte(value, size));
+    if (size == 1) {
+      bytes[at] = (byte) value;
+      return;
+    }
+    bytes[at] = (byte) firstByte(value, size);
     long magnitude = value < 0 ? ~value : value;
     for (int i = size - 1; i > 0; i--, magnitude >>>= 8) {
       bytes[at + i] = (byte) magnitude;

@@ -5,7 +5,7 @@ import static dev.writ.internal.bytes.BigEndian.getLong;
 import static dev.writ.internal.bytes.BigEndian.getShort;
 
 import dev.writ.internal.bytes.VarInts;
-import java.util.Arrays;
+import dev.writ.io.WritableComparator;
 
 /** The order of one written field. */
 enum RawOrder {
@@ -48,9 +48,10 @@ enum RawOrder {
   }
 
   int compare(byte[] a, int i, int aEnd, byte[] b, int j, int bEnd) {
-    if (this == TEXT) {
-      return Arrays.compareUnsigned(
-          a, i + VarInts.sizeFrom(a[i]), aEnd, b, j + VarInts.sizeFrom(b[j]), bEnd);
+    if (this == TEXT || this == BYTES) {
+      int aStart = i + (this == TEXT ? VarInts.sizeFrom(a[i]) : width);
+      int bStart = j + (this == TEXT ? VarInts.sizeFrom(b[j]) : width);
+      return WritableComparator.compareBytes(a, aStart, aEnd - aStart, b, bStart, bEnd - bStart);
     }
     return switch (this) {
       case BOOLEAN -> Boolean.compare(a[i] != 0, b[j] != 0);
@@ -64,8 +65,7 @@ enum RawOrder {
       case DOUBLE ->
           Double.compare(
               Double.longBitsToDouble(getLong(a, i)), Double.longBitsToDouble(getLong(b, j)));
-      case VINT -> Long.compare(VarInts.get(a, i), VarInts.get(b, j));
-      default -> Arrays.compareUnsigned(a, i + Integer.BYTES, aEnd, b, j + Integer.BYTES, bEnd);
+      default -> Long.compare(VarInts.get(a, i), VarInts.get(b, j));
     };
   }
 }

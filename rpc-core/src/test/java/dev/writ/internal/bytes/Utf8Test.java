@@ -11,6 +11,7 @@ import dev.writ.io.DataOutputBuffer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -30,10 +31,10 @@ class Utf8Test {
   }
 
   @Test
-  void oneWideCharIsNoticedWhereverItStands() throws IOException {
+  void oneUnusualCharIsNoticedWhereverItStands() throws IOException {
     for (int length = 0; length < 40; length++) {
       for (int at = 0; at <= length; at++) {
-        for (String wide : List.of("é", "\u0141")) {
+        for (String wide : List.of("\0", "\u0080", "é", "\u0141")) {
           assertRoundTrip("a".repeat(at) + wide + "b".repeat(length - at));
         }
       }
@@ -52,7 +53,15 @@ class Utf8Test {
     assertThat(window.toByteArray()).isEqualTo(bytes);
     assertThat(stream.toByteArray()).isEqualTo(bytes);
     assertThat(Utf8.read(new DataInputBuffer(bytes))).isEqualTo(text);
+    assertThat(Utf8.read(new DataInputBuffer(Arrays.copyOf(bytes, bytes.length + 8))))
+        .isEqualTo(text);
     assertThat(Utf8.read(ByteStreams.newDataInput(bytes))).isEqualTo(text);
+
+    ByteArrayDataOutput modified = ByteStreams.newDataOutput();
+    modified.writeUTF(text);
+    window.reset().writeUTF(text);
+    assertThat(window.toByteArray()).isEqualTo(modified.toByteArray());
+    assertThat(new DataInputBuffer(modified.toByteArray()).readUTF()).isEqualTo(text);
   }
 
   @Test
@@ -75,7 +84,7 @@ class Utf8Test {
     };
     Random random = new Random(2);
     for (int i = 0; i < 30_000; i++) {
-      byte[] bytes = new byte[7];
+      byte[] bytes = new byte[9];
       for (int at = 0; at < bytes.length; at++) {
         bytes[at] = (byte) edges[random.nextInt(edges.length)];
       }
@@ -86,7 +95,7 @@ class Utf8Test {
 
   private static String ours(byte[] bytes, int length) {
     try {
-      return Utf8.read(new Input(bytes, 1, 6), length);
+      return Utf8.read(new Input(bytes, 1, 8), length);
     } catch (IOException e) {
       return null;
     }

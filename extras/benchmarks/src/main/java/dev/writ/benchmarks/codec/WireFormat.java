@@ -1,0 +1,37 @@
+package dev.writ.benchmarks.codec;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.writ.internal.value.PeerClasses;
+import dev.writ.internal.value.Reader;
+import dev.writ.internal.value.Tuple;
+import dev.writ.internal.value.UnsendableException;
+import dev.writ.internal.value.ValueInput;
+import dev.writ.internal.value.ValueOutput;
+import dev.writ.internal.value.Values;
+import java.io.IOException;
+import java.lang.reflect.Type;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A value as the native wire carries it, with nulls and the class policy. */
+final class WireFormat extends ValueOutput implements Format {
+  private final PeerClasses classes = new PeerClasses();
+  private final Tuple tuple;
+  private final Reader reader;
+
+  WireFormat(Type type) throws IOException, UnsendableException {
+    super(64);
+    List<Type> types = List.of(type);
+    tuple = new Values(Map.of(), Set.of(), Set.of()).typesOf(Format.class, types).tuple(types);
+    reader = tuple.readerFor(tuple.description());
+  }
+
+  @Override
+  public Object roundTrip(Object value) throws IOException {
+    cursor = 0;
+    tuple.writeOne(value, this);
+    return requireNonNull(reader.readOne(new ValueInput(window, 0, cursor, classes)));
+  }
+}
