@@ -1,5 +1,7 @@
 package dev.writ.io;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.writ.internal.bytes.Lengths;
 import dev.writ.internal.classes.ReadScope;
 import dev.writ.internal.classes.WritableType;
@@ -19,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class AbstractMapWritable<K extends Writable> extends AbstractMap<K, Writable>
     implements Writable {
+  private static final int MOST_WITH_ONE_HASH = 1024;
+
   final Map<K, Writable> entries;
 
   private ClassTable classes = new ClassTable();
@@ -115,10 +119,25 @@ public abstract class AbstractMapWritable<K extends Writable> extends AbstractMa
     entries.clear();
     classes = ClassTable.read(in);
     int count = Lengths.check(in.readInt());
+    // Stored data must open however poorly its keys hash, but a peer must not hold up a thread.
+    Multiset<Integer> hashes =
+        count > MOST_WITH_ONE_HASH
+                && entries instanceof KeyTable
+                && !ReadScope.current().policy().isStandalone()
+            ? HashMultiset.create()
+            : null;
     ReadScope.nested(
         () -> {
           for (int i = 0; i < count; i++) {
-            putRead(read(in), read(in));
+            Writable key = read(in);
+            if (hashes != null
+                && !KeyTable.canOrder(key)
+                && hashes.add(key.hashCode(), 1) >= MOST_WITH_ONE_HASH) {
+              throw new IOException(
+                  "More than %d keys of a map have the same hash code. Improve hashCode in %s."
+                      .formatted(MOST_WITH_ONE_HASH, key.getClass().getName()));
+            }
+            putRead(key, read(in));
           }
         });
   }

@@ -115,13 +115,4 @@ abstract class ByteStore extends BinaryComparable {
       adopt(Lengths.readBytes(in, count));
     }
   }
-
-  /** Returns the count that a written value starts with, if its range really holds that many. */
-  static int checkCount(long count, int available) {
-    if (count < 0 || count > available) {
-      throw new IllegalArgumentException(
-          "A value claims " + count + " bytes, but its range holds " + available);
-    }
-    return (int) count;
-  }
 }

@@ -78,9 +78,8 @@ public class BytesWritable extends ByteStore implements WritableComparable<Binar
     @Override
     public int compare(
         byte[] left, int leftStart, int leftLength, byte[] right, int rightStart, int rightLength) {
-      int leftCount = checkCount(readInt(left, leftStart), leftLength - 4);
-      int rightCount = checkCount(readInt(right, rightStart), rightLength - 4);
-      return compareBytes(left, leftStart + 4, leftCount, right, rightStart + 4, rightCount);
+      return compareBytes(
+          left, leftStart + 4, leftLength - 4, right, rightStart + 4, rightLength - 4);
     }
   }
 }

@@ -62,6 +62,11 @@ final class KeyTable extends AbstractMap<Writable, Writable> {
 
   private Map<Key, Entry<Writable, Writable>> table = new HashMap<>();
 
+  /** Whether many such keys with one hash code can still be searched quickly. */
+  static boolean canOrder(Writable key) {
+    return ORDERED_AS.get(key.getClass()).isPresent();
+  }
+
   private @Nullable Entry<Writable, Writable> find(@Nullable Object key) {
     return key == null ? null : table.get(new Key(key));
   }

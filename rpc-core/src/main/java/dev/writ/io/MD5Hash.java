@@ -3,6 +3,7 @@ package dev.writ.io;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.writ.internal.bytes.BigEndian;
+import dev.writ.internal.bytes.ByteOrdering;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -121,7 +122,7 @@ public class MD5Hash implements WritableComparable<MD5Hash> {
 
   @Override
   public int compareTo(MD5Hash other) {
-    return WritableComparator.compareBytes(digest, 0, MD5_LEN, other.digest, 0, MD5_LEN);
+    return ByteOrdering.compare16(digest, 0, other.digest, 0);
   }
 
   @Override
@@ -148,7 +149,7 @@ public class MD5Hash implements WritableComparable<MD5Hash> {
     @Override
     public int compare(
         byte[] left, int leftStart, int leftLength, byte[] right, int rightStart, int rightLength) {
-      return compareBytes(left, leftStart, MD5_LEN, right, rightStart, MD5_LEN);
+      return ByteOrdering.compare16(left, leftStart, right, rightStart);
     }
   }
 }

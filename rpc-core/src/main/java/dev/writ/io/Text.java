@@ -271,10 +271,13 @@ public class Text extends ByteStore implements WritableComparable<BinaryComparab
         byte[] left, int leftStart, int leftLength, byte[] right, int rightStart, int rightLength) {
       int leftSkip = VarInts.sizeFrom(left[leftStart]);
       int rightSkip = VarInts.sizeFrom(right[rightStart]);
-      int leftCount = checkCount(VarInts.get(left, leftStart), leftLength - leftSkip);
-      int rightCount = checkCount(VarInts.get(right, rightStart), rightLength - rightSkip);
       return compareBytes(
-          left, leftStart + leftSkip, leftCount, right, rightStart + rightSkip, rightCount);
+          left,
+          leftStart + leftSkip,
+          leftLength - leftSkip,
+          right,
+          rightStart + rightSkip,
+          rightLength - rightSkip);
     }
   }
 }

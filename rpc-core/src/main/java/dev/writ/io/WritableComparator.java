@@ -3,12 +3,12 @@ package dev.writ.io;
 import static java.util.Objects.requireNonNull;
 
 import dev.writ.internal.bytes.BigEndian;
+import dev.writ.internal.bytes.ByteOrdering;
 import dev.writ.internal.bytes.VarInts;
 import dev.writ.internal.classes.WritableType;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings({"rawtypes", "unchecked"}) // Subclasses written for Hadoop use the raw types.
 public class WritableComparator implements RawComparator {
   private static final byte[] EMPTY = {};
-
-  /** From this many bytes on, the JDK's vector comparison repays its start-up. */
-  private static final int VECTOR_LENGTH = 32;
 
   private static final ClassValue<AtomicReference<WritableComparator>> DEFINED =
       new ClassValue<>() {
@@ -113,26 +110,7 @@ public class WritableComparator implements RawComparator {
   /** Compares ranges as unsigned bytes, a prefix first. Only the sign of the result has meaning. */
   public static int compareBytes(
       byte[] left, int leftStart, int leftLength, byte[] right, int rightStart, int rightLength) {
-    int common = Math.min(leftLength, rightLength);
-    int at = 0;
-    for (; at <= common - Long.BYTES; at += Long.BYTES) {
-      long leftWord = BigEndian.getLong(left, leftStart + at);
-      long rightWord = BigEndian.getLong(right, rightStart + at);
-      if (leftWord != rightWord) {
-        return Long.compareUnsigned(leftWord, rightWord);
-      }
-      if (common >= VECTOR_LENGTH) {
-        return Arrays.compareUnsigned(
-            left, leftStart, leftStart + leftLength, right, rightStart, rightStart + rightLength);
-      }
-    }
-    for (; at < common; at++) {
-      int order = Byte.compareUnsigned(left[leftStart + at], right[rightStart + at]);
-      if (order != 0) {
-        return order;
-      }
-    }
-    return leftLength - rightLength;
+    return ByteOrdering.compare(left, leftStart, leftLength, right, rightStart, rightLength);
   }
 
   /** The hash code that a Text or BytesWritable of these bytes has. */

@@ -7,9 +7,12 @@ import static dev.writ.io.Family.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import dev.writ.internal.classes.ClassPolicy;
+import dev.writ.internal.classes.ReadScope;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
@@ -113,6 +116,24 @@ class MapWritableTest {
     map.put(new SortedMapWritable<Text>(), A);
     map.put(NullWritable.get(), A);
     assertThat(new MapWritable(map)).hasSize(402).isEqualTo(map);
+  }
+
+  @Test
+  void aPeerCannotSendManyCollidingKeysThatHaveNoOrder() {
+    for (long i = 0; i < 1025; i++) {
+      MapWritable key = new MapWritable();
+      key.put(new LongWritable(i << 32), A);
+      map.put(key, A);
+    }
+    assertThat(new MapWritable(map)).hasSize(1025);
+    ClassPolicy outer = ReadScope.current().enter(ClassPolicy.of(null, Set.of(), Set.of()));
+    try {
+      assertThatIOException()
+          .isThrownBy(() -> WritableUtils.cloneInto(new MapWritable(), map))
+          .withMessageStartingWith("More than 1024 keys of a map have the same hash code.");
+    } finally {
+      ReadScope.current().leave(outer);
+    }
   }
 
   @Test

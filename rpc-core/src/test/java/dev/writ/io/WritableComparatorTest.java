@@ -5,7 +5,6 @@ import static dev.writ.io.WritableUtils.toByteArray;
 import static java.lang.Integer.signum;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.UncheckedIOException;
@@ -68,17 +67,12 @@ class WritableComparatorTest {
   @Test
   void rawOrderIsTheDecodedOrderOnBytesThatWeWouldNotWrite() {
     assertThat(compare(new BooleanWritable.Comparator(), hex("02"), hex("01"))).isZero();
-    assertThat(compare(new Text.Comparator(), hex("01 61 ff"), hex("8f01 61"))).isZero();
-    assertThat(compare(new BytesWritable.Comparator(), hex("00000000 ff"), hex("00000000")))
-        .isZero();
+    assertThat(compare(new Text.Comparator(), hex("01 61"), hex("8f01 61"))).isZero();
     assertThat(compare(new FloatWritable.Comparator(), hex("ffc00001"), hex("7fc00000"))).isZero();
   }
 
   @Test
-  void aValueLongerThanItsRangeIsRefused() {
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> new Text.Comparator().compare(hex("02 6162"), 0, 2, hex("00"), 0, 1))
-        .withMessage("A value claims 2 bytes, but its range holds 1");
+  void aVintThatIsTooLargeOrCutIsRefused() {
     assertThatIOException().isThrownBy(() -> WritableComparator.readVInt(hex("8c80000000"), 0));
     assertThatIOException().isThrownBy(() -> WritableComparator.readVLong(hex("00 8e01"), 1));
   }
@@ -86,7 +80,7 @@ class WritableComparatorTest {
   @Test
   void bytesCompareAsUnsignedWhereverTheyFirstDiffer() {
     Random random = new Random(1);
-    for (int length = 0; length < 80; length++) {
+    for (int length = 0; length < 220; length++) {
       for (int at = 0; at < length + 2; at++) {
         byte[] left = new byte[3 + length + random.nextInt(10)];
         random.nextBytes(left);

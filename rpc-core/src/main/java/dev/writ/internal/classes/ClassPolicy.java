@@ -86,7 +86,8 @@ public final class ClassPolicy {
     return new ClassPolicy(this, hadoopConfiguration);
   }
 
-  boolean isStandalone() {
+  /** Whether this is the policy outside RPC. */
+  public boolean isStandalone() {
     return loader == null;
   }
 

@@ -1,5 +1,6 @@
 package dev.writ.internal.classes;
 
+import dev.writ.internal.call.Printable;
 import dev.writ.io.Writable;
 import java.util.Map;
 import java.util.Set;
@@ -11,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 public final class WireNames {
   private static final String HADOOP_PREFIX = "org.apache.hadoop.io.";
   private static final String OUR_PREFIX = Writable.class.getPackageName() + ".";
-  private static final int LONGEST_SHOWN = 200;
 
   private static final Set<String> SHARED_WITH_HADOOP =
       Set.of(
@@ -79,10 +79,9 @@ public final class WireNames {
     return NAMES.get(type);
   }
 
-  /** A name from a peer or a file, made short and harmless enough for a message. */
+  /** A name from a peer or a file, made fit for a message. */
   public static String printable(String name) {
-    String shown = name.length() > LONGEST_SHOWN ? name.substring(0, LONGEST_SHOWN) + "..." : name;
-    return shown.replaceAll("[\\p{C}\\p{Zl}\\p{Zp}]", "?");
+    return Printable.of(name);
   }
 
   /** The type itself, or what an array of any number of dimensions finally holds. */

@@ -1,10 +1,8 @@
 package dev.writ.internal.object;
 
-import dev.writ.internal.bytes.Input;
-import dev.writ.internal.bytes.Lengths;
+import dev.writ.internal.bytes.Bulk;
 import dev.writ.internal.bytes.Str16;
 import dev.writ.internal.classes.WireNames;
-import dev.writ.io.DataInputBuffer;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -56,10 +54,11 @@ public enum Primitive {
     int count = Array.getLength(array);
     Str16.write(out, type.getName());
     out.writeInt(count);
-    if (array instanceof byte[] bytes) {
-      out.write(bytes);
+    if (this != FLOAT && this != DOUBLE) {
+      Bulk.writeArray(out, array, width);
       return;
     }
+    // One by one, so that each NaN is made the canonical one, as Hadoop makes it.
     for (int i = 0; i < count; i++) {
       writeElement(out, array, i);
     }
@@ -71,23 +70,7 @@ public enum Primitive {
   }
 
   Object readElements(DataInput in, int count) throws IOException {
-    if (this == BYTE) {
-      return Lengths.readBytes(in, count);
-    }
-    if (Lengths.check(count) > Integer.MAX_VALUE / width) {
-      throw new IOException("An array of " + count + " " + type + " values is larger than 2 GiB");
-    }
-    // The array is made only once its bytes are known to be here.
-    Input arrived =
-        in instanceof Input known
-            ? known
-            : new DataInputBuffer(Lengths.readBytes(in, count * width));
-    arrived.require(count * width);
-    Object array = Array.newInstance(type, count);
-    for (int i = 0; i < count; i++) {
-      readElement(arrived, array, i);
-    }
-    return array;
+    return Bulk.readArray(in, type, width, count);
   }
 
   void writeElement(DataOutput out, Object array, int i) throws IOException {
@@ -100,19 +83,6 @@ public enum Primitive {
       case LONG -> out.writeLong(((long[]) array)[i]);
       case FLOAT -> out.writeFloat(((float[]) array)[i]);
       case DOUBLE -> out.writeDouble(((double[]) array)[i]);
-    }
-  }
-
-  private void readElement(Input in, Object array, int i) throws IOException {
-    switch (this) {
-      case BOOLEAN -> ((boolean[]) array)[i] = in.readBoolean();
-      case BYTE -> ((byte[]) array)[i] = in.readByte();
-      case CHAR -> ((char[]) array)[i] = in.readChar();
-      case SHORT -> ((short[]) array)[i] = in.readShort();
-      case INT -> ((int[]) array)[i] = in.readInt();
-      case LONG -> ((long[]) array)[i] = in.readLong();
-      case FLOAT -> ((float[]) array)[i] = in.readFloat();
-      case DOUBLE -> ((double[]) array)[i] = in.readDouble();
     }
   }
 
