@@ -9,6 +9,8 @@ public interface Writable {
   /** Writes this value's fields. */
   void write(DataOutput out) throws IOException;
 
-  /** Replaces this value with the next one in the input, taking exactly what {@link #write} gave. */
+  /**
+   * Replaces this value with the next one in the input, taking exactly what {@link #write} gave.
+   */
   void readFields(DataInput in) throws IOException;
 }
