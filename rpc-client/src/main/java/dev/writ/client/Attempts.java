@@ -1,0 +1,55 @@
+package dev.writ.client;
+
+import dev.writ.internal.call.Failure;
+import dev.writ.rpc.Outcome;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What has gone wrong for one call so far, and where it may still go. Owned by the route's event
+ * loop.
+ */
+final class Attempts {
+  /** Whether some attempt may have run. */
+  boolean inDoubt;
+
+  /** How many attempts were lost with their connection. */
+  int lost;
+
+  @Nullable Failure last;
+
+  /** For an at-most-once call in doubt: the one server that can tell whether it ran. */
+  @Nullable Endpoint only;
+
+  OptionalLong memoryToken = OptionalLong.empty();
+
+  /** When the call last began to wait for a connection. */
+  long waitingSince;
+
+  private final List<Endpoint> refusedBy = new ArrayList<>(0);
+
+  void refusedBy(Endpoint endpoint) {
+    refusedBy.add(endpoint);
+  }
+
+  boolean wasRefused() {
+    return !refusedBy.isEmpty();
+  }
+
+  boolean mayUse(Endpoint endpoint) {
+    return (only == null || only == endpoint) && !refusedBy.contains(endpoint);
+  }
+
+  /** The final failure, with an outcome that is true of all attempts. */
+  Failure overAll(Failure failure) {
+    return inDoubt && failure.outcome() == Outcome.NOT_EXECUTED
+        ? failure.with(Outcome.UNKNOWN)
+        : failure;
+  }
+
+  String lastTrouble() {
+    return last == null ? "" : " (" + last.message() + ")";
+  }
+}

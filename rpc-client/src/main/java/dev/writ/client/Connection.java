@@ -1,0 +1,182 @@
+package dev.writ.client;
+
+import dev.writ.internal.call.Failure;
+import dev.writ.internal.transport.Link;
+import dev.writ.internal.transport.Receiver;
+import dev.writ.internal.wire.ClientSession;
+import dev.writ.rpc.Outcome;
+import dev.writ.rpc.Status;
+import io.netty.channel.Channel;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection to a server: passes what arrives to the calls that are on it. Owned by the route's
+ * event loop.
+ */
+final class Connection extends Link implements ClientSession.Events {
+  final Endpoint endpoint;
+
+  private final Route route;
+  private final ClientSession session;
+  private boolean ready;
+  private boolean retired;
+  private int calls;
+  private @Nullable Failure goodbye;
+
+  Connection(Channel channel, Endpoint endpoint) {
+    super(channel, endpoint.route.engine.limits, endpoint.route.engine.connectionBytes);
+    this.endpoint = endpoint;
+    this.route = endpoint.route;
+    this.session = route.wire.open(this, route.clientId, this);
+  }
+
+  void start() {
+    channel().pipeline().addLast(this);
+    watch();
+    session.start();
+  }
+
+  @Override
+  public void onReady() {
+    ready = true;
+    endpoint.connected(this);
+  }
+
+  int calls() {
+    return calls;
+  }
+
+  void callStarted() {
+    calls++;
+    watch();
+  }
+
+  void callEnded() {
+    calls--;
+    closeIfUnused();
+  }
+
+  /** Takes no new calls, and closes after the last. */
+  void retire() {
+    retired = true;
+    endpoint.disconnected(this);
+    closeIfUnused();
+  }
+
+  boolean isRetired() {
+    return retired;
+  }
+
+  private void closeIfUnused() {
+    if (retired && calls == 0 && isOpen()) {
+      route.post(() -> abort(new IOException("the connection is no longer needed")));
+    }
+  }
+
+  @Override
+  public void onDrain() {
+    retire();
+  }
+
+  private @Nullable ClientCall find(long callId) {
+    ClientCall call = route.find(callId);
+    return call != null && call.connection() == this ? call : null;
+  }
+
+  @Override
+  public @Nullable Receiver onResult(long callId) {
+    return find(callId) instanceof UnaryCall call ? call : null;
+  }
+
+  @Override
+  public @Nullable Receiver onItem(long callId) {
+    return find(callId) instanceof StreamCall call ? call : null;
+  }
+
+  @Override
+  public void onEnd(long callId) {
+    if (find(callId) instanceof StreamCall call) {
+      call.endOfItems();
+    }
+  }
+
+  @Override
+  public void onCredit(long callId, int bytes) {
+    ClientCall call = find(callId);
+    if (call != null && call.upload != null) {
+      call.upload.addCredit(bytes);
+    }
+  }
+
+  @Override
+  public void onFailure(long callId, Failure failure) {
+    ClientCall call = find(callId);
+    if (call == null) {
+      return;
+    }
+    if (!retired) {
+      endpoint.answered();
+      if (Retries.meansTryElsewhere(failure)) {
+        endpoint.shun();
+      }
+    }
+    call.detach();
+    route.retryOrFail(call, route.retries.afterAnswer(call, this, failure), failure);
+  }
+
+  @Override
+  public void onGoodbye(Failure failure) {
+    goodbye = failure;
+    abort(new IOException(failure.message()));
+  }
+
+  @Override
+  protected ClientSession session() {
+    return session;
+  }
+
+  @Override
+  protected boolean hasCalls() {
+    return calls > 0;
+  }
+
+  @Override
+  protected boolean expectsPeer() {
+    return !ready || super.expectsPeer();
+  }
+
+  @Override
+  protected void readFailed(Throwable cause) {
+    abort(cause);
+  }
+
+  @Override
+  protected void closed(Throwable cause) {
+    if (!ready) {
+      endpoint.connectFailed(
+          goodbye != null
+              ? explain(goodbye).with(Outcome.NOT_EXECUTED)
+              : Dialer.failure(endpoint, cause));
+      return;
+    }
+    Failure failure =
+        goodbye != null
+            ? explain(goodbye)
+            : new Failure(
+                    Status.UNAVAILABLE,
+                    Outcome.UNKNOWN,
+                    "the connection to " + endpoint + " was lost: " + Dialer.describe(cause))
+                .causedBy(cause);
+    endpoint.disconnected(this);
+    for (ClientCall call : route.callsOn(this)) {
+      Failure its = call.detach() ? failure : failure.with(Outcome.NOT_EXECUTED);
+      route.retryOrFail(call, route.retries.afterLoss(call, this, its), its);
+    }
+  }
+
+  private Failure explain(Failure theirs) {
+    return new Failure(
+        theirs.status(), theirs.outcome(), endpoint + " ended the connection: " + theirs.message());
+  }
+}

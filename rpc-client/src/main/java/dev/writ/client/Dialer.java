@@ -1,0 +1,93 @@
+package dev.writ.client;
+
+import dev.writ.internal.call.Failure;
+import dev.writ.internal.transport.IoLoops;
+import dev.writ.rpc.Status;
+import io.netty.channel.Channel;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.net.SocketAddress;
+import java.net.UnknownHostException;
+import java.util.Iterator;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * One attempt to connect: looks the host up off the event loop, then tries each of its addresses.
+ */
+final class Dialer {
+  private final Endpoint endpoint;
+  private final Route route;
+
+  Dialer(Endpoint endpoint) {
+    this.endpoint = endpoint;
+    this.route = endpoint.route;
+  }
+
+  void start() {
+    route.engine.callbacks.execute(
+        () -> {
+          try {
+            Iterator<SocketAddress> addresses = endpoint.address.resolve().iterator();
+            route.post(() -> dial(addresses));
+          } catch (Throwable e) {
+            route.post(() -> fail(e));
+          }
+        });
+  }
+
+  private void dial(Iterator<SocketAddress> addresses) {
+    if (!endpoint.isConnecting()) {
+      return;
+    }
+    try {
+      SocketAddress address = addresses.next();
+      Channel channel = IoLoops.newChannel(address);
+      channel
+          .config()
+          .setConnectTimeoutMillis(
+              (int)
+                  Math.min(
+                      Integer.MAX_VALUE,
+                      TimeUnit.NANOSECONDS.toMillis(route.engine.limits.silenceNanos() / 2)));
+      route.loop.register(channel).syncUninterruptibly(); // Immediate, on the loop's own thread.
+      channel
+          .connect(address)
+          .addListener(
+              connect -> {
+                if (connect.isSuccess()) {
+                  new Connection(channel, endpoint).start();
+                  return;
+                }
+                var unused = channel.close();
+                if (addresses.hasNext()) {
+                  dial(addresses);
+                } else {
+                  fail(connect.cause());
+                }
+              });
+    } catch (Throwable e) {
+      fail(e);
+    }
+  }
+
+  private void fail(Throwable cause) {
+    endpoint.connectFailed(failure(endpoint, cause));
+  }
+
+  static Failure failure(Endpoint endpoint, Throwable cause) {
+    return Failure.refused(
+            Status.UNAVAILABLE, "cannot connect to " + endpoint + ": " + describe(cause))
+        .causedBy(cause);
+  }
+
+  static String describe(Throwable cause) {
+    if (cause instanceof UnknownHostException) {
+      return "the host name is unknown";
+    } else if (cause instanceof FileNotFoundException) {
+      return "there is no such socket";
+    }
+    return cause instanceof IOException && cause.getMessage() != null
+        ? cause.getMessage()
+        : cause.toString();
+  }
+}

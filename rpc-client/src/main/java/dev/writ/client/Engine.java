@@ -1,0 +1,80 @@
+package dev.writ.client;
+
+import com.google.common.collect.MapMaker;
+import dev.writ.internal.call.Limits;
+import dev.writ.internal.call.SharedSettings;
+import dev.writ.internal.call.Time;
+import dev.writ.internal.protocol.ProtocolModel;
+import dev.writ.internal.protocol.TypeRules;
+import dev.writ.internal.transport.Budget;
+import dev.writ.internal.transport.IoLoops;
+import dev.writ.internal.transport.WorkerPool;
+import dev.writ.internal.wire.ClientWire;
+import dev.writ.internal.wire.writ.NativeWire;
+import dev.writ.rpc.Interceptor;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** What all proxies of one client share: settings, threads, budgets and routes. Thread-safe. */
+final class Engine {
+  final RpcClient client;
+  final Limits limits;
+  final List<Interceptor> interceptors;
+  final long deadlineNanos;
+  final long idleNanos;
+  final Budget calls;
+  final Budget argumentBytes;
+  final Budget connectionBytes;
+  final IoLoops loops = new IoLoops("writ-client-io", /* daemon= */ true);
+
+  /** For all that may block: users' callbacks and streams, resolvers, and looking up hosts. */
+  final WorkerPool callbacks = new WorkerPool("writ-client-callback", WorkerPool.AS_MANY_AS_BLOCK);
+
+  private final TypeRules rules;
+  private final ClientWire nativeWire;
+  private final Map<Class<?>, ProtocolModel> protocols = new ConcurrentHashMap<>();
+
+  /** A route lives as long as a proxy, a connection or a timer refers to it. */
+  private final Map<String, Route> routes = new MapMaker().weakValues().makeMap();
+
+  private volatile boolean closed;
+
+  Engine(RpcClient client, SharedSettings settings, Duration deadline, Duration idleTimeout) {
+    this.client = client;
+    limits = settings.limits(Runtime.getRuntime().maxMemory());
+    interceptors = settings.interceptors();
+    deadlineNanos = Time.nanos(deadline);
+    idleNanos = Time.nanos(idleTimeout);
+    calls = new Budget(limits.calls());
+    argumentBytes = new Budget(limits.bufferedBytes());
+    connectionBytes = new Budget(2 * argumentBytes.limit()); // Unsent arguments count here again.
+    rules = settings.typeRules();
+    nativeWire =
+        NativeWire.forClient(
+            rules.values(), limits.messageBytes(), System.getProperty("user.name", ""));
+  }
+
+  ProtocolModel protocol(Class<?> type) {
+    return protocols.computeIfAbsent(type, unread -> new ProtocolModel(unread, rules));
+  }
+
+  Route route(String target) {
+    if (closed) {
+      throw new IllegalStateException("The client is closed");
+    }
+    return routes.computeIfAbsent(target, text -> new Route(this, Target.parse(text), nativeWire));
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  void close() {
+    closed = true;
+    routes.values().forEach(Route::close);
+    loops.close();
+    callbacks.close();
+  }
+}

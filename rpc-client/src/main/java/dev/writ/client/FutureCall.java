@@ -1,0 +1,62 @@
+package dev.writ.client;
+
+import dev.writ.internal.call.Failure;
+import dev.writ.internal.protocol.RemoteMethod;
+import dev.writ.internal.transport.Payload;
+import dev.writ.internal.wire.Decoder;
+import dev.writ.rpc.RpcException;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A call that completes a future, on a thread where whatever is chained to it may block. */
+final class FutureCall extends UnaryCall {
+  private final CallFuture future = new CallFuture();
+
+  FutureCall(Route route, RemoteMethod method) {
+    super(route, method);
+  }
+
+  @Override
+  Object start() {
+    route.post(this);
+    return future;
+  }
+
+  @Override
+  void succeeded(Payload message, Decoder decoder) {
+    route.engine.callbacks.execute(
+        () -> {
+          try {
+            future.complete(decode(message, decoder));
+          } catch (RpcException unreadable) {
+            future.fail(unreadable);
+          }
+        });
+  }
+
+  @Override
+  void failed(Failure failure) {
+    route.engine.callbacks.execute(() -> future.fail(exceptionFor(failure)));
+  }
+
+  /** Passes on that the user has given up, by cancelling or by a timeout of the future's own. */
+  private final class CallFuture extends CompletableFuture<@Nullable Object> {
+    void fail(Throwable failure) {
+      super.completeExceptionally(failure);
+    }
+
+    @Override
+    public boolean cancel(boolean mayInterruptIfRunning) {
+      boolean cancelled = super.cancel(mayInterruptIfRunning);
+      FutureCall.this.cancel("the future was cancelled");
+      return cancelled;
+    }
+
+    @Override
+    public boolean completeExceptionally(Throwable failure) {
+      boolean first = super.completeExceptionally(failure);
+      FutureCall.this.cancel("the future was failed by its user");
+      return first;
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.writ.client;
+
+import com.google.common.net.HostAndPort;
+import dev.writ.internal.call.Printable;
+import dev.writ.internal.transport.IoLoops;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Where one server listens. */
+sealed interface ServerAddress {
+  /** Looks the address up afresh, which may block. */
+  List<SocketAddress> resolve() throws UnknownHostException;
+
+  /** Reads {@code host:port}, with or without {@code writ://}, or {@code unix:///path}. */
+  static ServerAddress parse(String text) {
+    if (text.startsWith("unix://")) {
+      Path path = Path.of(text.substring("unix://".length()));
+      if (!path.isAbsolute()) {
+        throw malformed(text, "needs an absolute path, as in unix:///run/app.sock");
+      }
+      return new Unix(path);
+    }
+    HostAndPort address;
+    try {
+      address =
+          HostAndPort.fromString(
+              text.startsWith("writ://") ? text.substring("writ://".length()) : text);
+    } catch (IllegalArgumentException e) {
+      throw malformed(text, "is not of the form host:port, with a port from 1 to 65535");
+    }
+    if (address.getPortOrDefault(0) == 0 || !address.getHost().matches("[\\p{L}\\p{N}._:%-]+")) {
+      throw malformed(text, "is not of the form host:port, such as example.com:9000 or [::1]:9000");
+    }
+    return new Tcp(address);
+  }
+
+  private static IllegalArgumentException malformed(String text, String problem) {
+    return new IllegalArgumentException("The address \"" + Printable.of(text) + "\" " + problem);
+  }
+
+  record Tcp(HostAndPort address) implements ServerAddress {
+    @Override
+    public List<SocketAddress> resolve() throws UnknownHostException {
+      List<SocketAddress> resolved = new ArrayList<>();
+      for (InetAddress host : InetAddress.getAllByName(address.getHost())) {
+        resolved.add(new InetSocketAddress(host, address.getPort()));
+      }
+      return resolved;
+    }
+
+    @Override
+    public String toString() {
+      return address.toString();
+    }
+  }
+
+  record Unix(Path path) implements ServerAddress {
+    @Override
+    public List<SocketAddress> resolve() {
+      return List.of(IoLoops.unixAddress(path));
+    }
+
+    @Override
+    public String toString() {
+      return "unix://" + path;
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package dev.writ.client;
+
+import dev.writ.internal.call.Failure;
+import dev.writ.rpc.Status;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The current servers of a target, fixed or kept up by its resolver. Owned by the route's event
+ * loop.
+ */
+final class Servers implements Resolver.Listener {
+  private static final Logger log = LoggerFactory.getLogger(Servers.class);
+
+  private final Route route;
+  private final CompletableFuture<AutoCloseable> watch = new CompletableFuture<>();
+  private List<Endpoint> endpoints = List.of();
+
+  /** Why there are no endpoints; null while the resolver has yet to answer. */
+  private @Nullable Failure absence;
+
+  private boolean someMayBeIdle = true;
+  private boolean closed;
+
+  Servers(Route route, Target target) {
+    this.route = route;
+    Resolver resolver = target.resolver();
+    if (resolver == null) {
+      replace(target.servers());
+    } else {
+      route.engine.callbacks.execute(() -> startWatch(resolver, target.text()));
+    }
+  }
+
+  private void startWatch(Resolver resolver, String target) {
+    try {
+      watch.complete(resolver.watch(target, route.engine.client, this));
+    } catch (Throwable e) {
+      fail(e);
+    }
+  }
+
+  /** Chooses a connected server, and starts connecting to those that are not. */
+  @Nullable Endpoint choose(@Nullable Attempts attempts) {
+    if (someMayBeIdle) {
+      someMayBeIdle = false;
+      endpoints.forEach(Endpoint::connectIfIdle);
+    }
+    return Balancer.choose(endpoints, attempts);
+  }
+
+  void recheck() {
+    someMayBeIdle = true;
+  }
+
+  boolean hasAnyFor(Attempts attempts) {
+    return endpoints.stream().anyMatch(attempts::mayUse);
+  }
+
+  /** The failure of a waiting call that has nothing left to wait for; otherwise null. */
+  @Nullable Failure whyHopeless(ClientCall call) {
+    Attempts attempts = call.attempts();
+    boolean wasSent = attempts.wasRefused() || attempts.inDoubt;
+    if (endpoints.isEmpty() && !wasSent) {
+      attempts.last = absence;
+      return call.waitsForReady ? null : absence;
+    }
+    boolean hopeless = true;
+    for (Endpoint endpoint : endpoints) {
+      if (attempts.mayUse(endpoint)) {
+        hopeless &= endpoint.isHopelessFor(call, attempts);
+        if (!wasSent && endpoint.failure() != null) {
+          attempts.last = endpoint.failure();
+        }
+      }
+    }
+    return hopeless ? attempts.last : null;
+  }
+
+  @Override
+  public void update(List<Resolver.Address> addresses) {
+    Map<ServerAddress, Integer> weights = new LinkedHashMap<>();
+    for (Resolver.Address address : addresses) {
+      try {
+        weights.put(ServerAddress.parse(address.target()), address.weight());
+      } catch (IllegalArgumentException e) {
+        log.warn("Skipping a server of {}: {}", route, e.getMessage());
+      }
+    }
+    apply(Failure.refused(Status.UNAVAILABLE, "the target has no servers"), () -> replace(weights));
+  }
+
+  @Override
+  public void fail(Throwable cause) {
+    apply(
+        Failure.refused(
+                Status.UNAVAILABLE, "cannot find the target's servers: " + cause.getMessage())
+            .causedBy(cause),
+        () -> {});
+  }
+
+  private void apply(Failure ifNone, Runnable change) {
+    route.post(
+        () -> {
+          if (!closed) {
+            absence = ifNone;
+            change.run();
+            route.serversChanged();
+          }
+        });
+  }
+
+  private void replace(Map<ServerAddress, Integer> weights) {
+    Map<ServerAddress, Endpoint> old = new HashMap<>();
+    endpoints.forEach(endpoint -> old.put(endpoint.address, endpoint));
+    List<Endpoint> current = new ArrayList<>();
+    weights.forEach(
+        (address, weight) -> {
+          Endpoint kept = old.remove(address);
+          Endpoint endpoint = kept != null ? kept : new Endpoint(route, address);
+          endpoint.weight = weight;
+          current.add(endpoint);
+        });
+    endpoints = current;
+    old.values().forEach(Endpoint::close);
+  }
+
+  void close() {
+    closed = true;
+    replace(Map.of());
+    var unused = watch.thenAcceptAsync(this::closeWatch, route.engine.callbacks);
+  }
+
+  private void closeWatch(AutoCloseable handle) {
+    try {
+      handle.close();
+    } catch (Exception e) {
+      log.warn("Cannot stop following {}", route, e);
+    }
+  }
+}

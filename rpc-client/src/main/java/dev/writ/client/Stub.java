@@ -1,0 +1,156 @@
+package dev.writ.client;
+
+import dev.writ.internal.call.ActiveCall;
+import dev.writ.internal.call.Failure;
+import dev.writ.internal.call.Interception;
+import dev.writ.internal.call.Refusal;
+import dev.writ.internal.call.Time;
+import dev.writ.internal.protocol.LocalMethods;
+import dev.writ.internal.protocol.ProtocolModel;
+import dev.writ.internal.protocol.RemoteMethod;
+import dev.writ.internal.stream.Subscriptions;
+import dev.writ.rpc.CallOptions;
+import dev.writ.rpc.RpcException;
+import dev.writ.rpc.Status;
+import java.io.Closeable;
+import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** What is behind a proxy: it turns each invocation into a call, on the caller's thread. */
+final class Stub implements InvocationHandler, Closeable {
+  private static final Object[] NO_ARGUMENTS = {};
+
+  private final Engine engine;
+  private final ProtocolModel protocol;
+  private final Route route;
+  private final CallOptions options;
+  private final long unaryNanos;
+  private final long streamNanos;
+
+  /** Shared with the stubs that {@link #with} makes. */
+  private final AtomicBoolean released;
+
+  private Stub(
+      Engine engine,
+      ProtocolModel protocol,
+      Route route,
+      CallOptions options,
+      AtomicBoolean released) {
+    this.engine = engine;
+    this.protocol = protocol;
+    this.route = route;
+    this.options = options;
+    this.released = released;
+    this.unaryNanos = options.deadline().map(Time::nanos).orElse(engine.deadlineNanos);
+    this.streamNanos = options.deadline().map(Time::nanos).orElse(Time.NEVER);
+  }
+
+  static Stub create(Engine engine, ProtocolModel protocol, String target) {
+    Route route = engine.route(target);
+    route.addProxy();
+    return new Stub(engine, protocol, route, CallOptions.defaults(), new AtomicBoolean());
+  }
+
+  Stub with(CallOptions newer) {
+    return new Stub(engine, protocol, route, options.and(newer), released);
+  }
+
+  Object newProxy() {
+    return Proxy.newProxyInstance(
+        protocol.type().getClassLoader(), new Class<?>[] {protocol.type()}, this);
+  }
+
+  boolean isOf(Engine other) {
+    return engine == other;
+  }
+
+  @Override
+  public void close() {
+    if (!released.getAndSet(true)) {
+      route.removeProxy();
+    }
+  }
+
+  @Override
+  public @Nullable Object invoke(Object proxy, Method invoked, @Nullable Object @Nullable [] given)
+      throws Throwable {
+    @Nullable Object[] arguments = given == null ? NO_ARGUMENTS : given;
+    RemoteMethod method = protocol.find(invoked);
+    if (method == null) {
+      return invokeLocally(proxy, invoked, arguments);
+    }
+    try {
+      return engine.interceptors.isEmpty()
+          ? call(method, arguments, options.metadata())
+          : intercept(method, arguments);
+    } catch (RpcException e) {
+      RpcException failure = e instanceof Refusal refusal ? refusal.asPlainFailure() : e;
+      return switch (method.style()) {
+        case BLOCKING ->
+            throw method.exceptions().declaresIoException()
+                ? new IOException(failure.getMessage(), failure)
+                : failure;
+        case FUTURE -> CompletableFuture.failedFuture(failure);
+        case STREAM -> Subscriptions.failed(failure);
+      };
+    }
+  }
+
+  private @Nullable Object intercept(RemoteMethod method, @Nullable Object[] arguments)
+      throws Exception {
+    Map<String, String> metadata = new LinkedHashMap<>(options.metadata());
+    return new Interception(engine.interceptors, method, arguments, metadata) {
+      @Override
+      protected @Nullable Object last() throws Throwable {
+        return call(
+            method, arguments, metadata.isEmpty() ? Map.of() : new LinkedHashMap<>(metadata));
+      }
+    }.run();
+  }
+
+  private @Nullable Object call(
+      RemoteMethod method, @Nullable Object[] arguments, Map<String, String> metadata)
+      throws Throwable {
+    if (released.get()) {
+      throw Failure.refused(Status.CANCELLED, "the proxy has been released")
+          .toException(method + " at " + route);
+    }
+    ClientCall call =
+        switch (method.style()) {
+          case BLOCKING -> new BlockingCall(route, method);
+          case FUTURE -> new FutureCall(route, method);
+          case STREAM -> new StreamCall(route, method);
+        };
+    ActiveCall outer = ActiveCall.onThisThread();
+    call.prepare(
+        arguments,
+        metadata,
+        options.waitsForReady(),
+        method.hasStream() ? streamNanos : unaryNanos,
+        outer == null ? Time.NEVER : outer.expiry());
+    return call.start();
+  }
+
+  private @Nullable Object invokeLocally(Object proxy, Method method, @Nullable Object[] arguments)
+      throws Throwable {
+    if (LocalMethods.isClose(protocol.type(), method)) {
+      close();
+      return null;
+    }
+    if (method.isDefault()) {
+      return LocalMethods.invokeDefault(proxy, method, arguments);
+    }
+    return switch (method.getName()) {
+      case "equals" -> proxy == arguments[0];
+      case "hashCode" -> System.identityHashCode(proxy);
+      default -> protocol.type().getSimpleName() + " at " + route;
+    };
+  }
+}

@@ -1,0 +1,42 @@
+package dev.writ.client;
+
+import dev.writ.internal.call.Printable;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A target string, understood: a fixed list of servers, or a resolver that will tell.
+ *
+ * @param servers with their weights; empty if there is a resolver
+ */
+record Target(String text, Map<ServerAddress, Integer> servers, @Nullable Resolver resolver) {
+  static Target parse(String given) {
+    String text = given.strip();
+    int schemeEnd = text.indexOf("://");
+    String scheme =
+        schemeEnd < 0 || text.lastIndexOf(',', schemeEnd) >= 0
+            ? "writ"
+            : text.substring(0, schemeEnd);
+    if (scheme.equals("writ") || scheme.equals("unix")) {
+      Map<ServerAddress, Integer> servers = new LinkedHashMap<>();
+      for (String address : text.split(",", -1)) {
+        servers.put(ServerAddress.parse(address.strip()), 1);
+      }
+      return new Target(text, servers, null);
+    }
+    for (Resolver resolver : ServiceLoader.load(Resolver.class)) {
+      if (resolver.scheme().equals(scheme)) {
+        resolver.check(text);
+        return new Target(text, Map.of(), resolver);
+      }
+    }
+    String remedy =
+        scheme.equals("names")
+            ? "Add dev.writ:names-client to the class path."
+            : "Use host:port, or add a Resolver for it.";
+    throw new IllegalArgumentException(
+        "The scheme of \"" + Printable.of(text) + "\" is unknown. " + remedy);
+  }
+}

@@ -1,0 +1,89 @@
+package dev.writ.client;
+
+import dev.writ.internal.call.Failure;
+import dev.writ.internal.stream.StreamSender;
+import dev.writ.internal.transport.Payload;
+import dev.writ.internal.wire.writ.NativeWire;
+import dev.writ.rpc.Outcome;
+import dev.writ.rpc.Status;
+import java.io.IOException;
+import java.util.concurrent.Flow;
+
+/**
+ * A call's stream parameter. The publisher is left alone until the handler asks for items, so that
+ * up to then the call can be sent elsewhere. Owned by the route's event loop.
+ */
+final class Upload implements StreamSender.Port {
+  private final ClientCall call;
+  private final Flow.Publisher<?> publisher;
+  private final StreamSender sender;
+  private boolean started;
+
+  Upload(ClientCall call, Flow.Publisher<?> publisher) {
+    this.call = call;
+    this.publisher = publisher;
+    this.sender = new StreamSender(this, call.route.engine.callbacks);
+  }
+
+  boolean isStarted() {
+    return started;
+  }
+
+  void addCredit(int bytes) {
+    sender.addCredit(bytes);
+    if (!started) {
+      started = true;
+      sender.start(publisher);
+    }
+  }
+
+  void stop() {
+    sender.stop();
+  }
+
+  @Override
+  public Payload encode(Object item) throws IOException {
+    return NativeWire.writeOne(
+        call.method.streamItem(), item, call.route.engine.limits.messageBytes());
+  }
+
+  @Override
+  public void send(Payload item) {
+    call.route.post(
+        () -> {
+          Connection connection = call.connection();
+          if (connection == null) {
+            item.release();
+          } else {
+            connection.session().streams().sendItem(call.id, item);
+          }
+        });
+  }
+
+  @Override
+  public void completed() {
+    call.route.post(
+        () -> {
+          Connection connection = call.connection();
+          if (connection != null) {
+            connection.session().streams().sendEnd(call.id);
+          }
+        });
+  }
+
+  @Override
+  public void publisherFailed(Throwable thrown) {
+    abort(
+        new Failure(Status.CANCELLED, Outcome.EXECUTED, "the stream argument failed with " + thrown)
+            .causedBy(thrown));
+  }
+
+  @Override
+  public void encodingFailed(Throwable thrown) {
+    abort(Failure.ofCodec("write", "a stream item", thrown, Outcome.EXECUTED));
+  }
+
+  private void abort(Failure failure) {
+    call.route.post(() -> call.abort(failure));
+  }
+}

@@ -1,0 +1,99 @@
+package dev.writ.internal.call;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.netty.util.collection.LongObjectHashMap;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Calls under way, by id, with one timer for the earliest of their deadlines. Most calls end long
+ * before theirs, so they never pay for a timer. Owned by one event loop.
+ */
+public final class CallTable<T extends CallTable.Entry> {
+  /** A call with a deadline. */
+  public interface Entry {
+    /** The deadline on the clock of {@link Time}. */
+    long expiry();
+
+    /** Called at each sweep after the deadline for as long as the call is in the table. */
+    void expire();
+  }
+
+  /** A sweep visits every call, so larger tables are swept less often. */
+  private static final long PAUSE_PER_CALL_NANOS = 200;
+
+  private final ScheduledExecutorService loop;
+  private final LongObjectHashMap<T> calls = new LongObjectHashMap<>();
+  private @Nullable Future<?> timer;
+  private long timerAt = Time.NEVER;
+  private long earliestSweep;
+
+  public CallTable(ScheduledExecutorService loop) {
+    this.loop = loop;
+  }
+
+  /** Consecutive ids would form one run in the open-addressed map, which each removal walks. */
+  private static long scatter(long id) {
+    return id * 0x9e3779b97f4a7c15L;
+  }
+
+  public @Nullable T get(long id) {
+    return calls.get(scatter(id));
+  }
+
+  public void put(long id, T call) {
+    calls.put(scatter(id), call);
+    sweepAt(call.expiry());
+  }
+
+  public void remove(long id) {
+    calls.remove(scatter(id));
+  }
+
+  public boolean isEmpty() {
+    return calls.isEmpty();
+  }
+
+  /** A copy, so that calls may end while it is walked. */
+  public List<T> all() {
+    return new ArrayList<>(calls.values());
+  }
+
+  /** Lets go of the timer, which would otherwise keep the table's owner in memory. */
+  public void stopTimer() {
+    if (timer != null) {
+      timer.cancel(false);
+    }
+    timer = null;
+    timerAt = Time.NEVER;
+  }
+
+  private void sweepAt(long deadline) {
+    if (deadline < timerAt && earliestSweep < timerAt) {
+      stopTimer();
+      timerAt = Math.max(deadline, earliestSweep);
+      timer = loop.schedule(this::sweep, timerAt - Time.now(), NANOSECONDS);
+    }
+  }
+
+  private void sweep() {
+    timer = null;
+    timerAt = Time.NEVER;
+    long now = Time.now();
+    long next = Time.NEVER;
+    earliestSweep = now + MILLISECONDS.toNanos(1) + calls.size() * PAUSE_PER_CALL_NANOS;
+    for (T call : all()) {
+      if (call.expiry() <= now) {
+        call.expire();
+      } else {
+        next = Math.min(next, call.expiry());
+      }
+    }
+    sweepAt(next);
+  }
+}

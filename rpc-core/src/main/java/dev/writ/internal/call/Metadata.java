@@ -1,0 +1,25 @@
+package dev.writ.internal.call;
+
+import dev.writ.internal.bytes.Utf8;
+import java.io.IOException;
+import java.util.Map;
+
+/** The limit on the entries that travel with a call. */
+public final class Metadata {
+  private static final int LIMIT = 8 << 10;
+  private static final int ENTRY_BYTES = 2 * Integer.BYTES;
+
+  private Metadata() {}
+
+  /** Refuses entries that are too large, or that UTF-8 would alter. */
+  public static void check(Map<String, String> entries) throws IOException {
+    long size = 0;
+    for (Map.Entry<String, String> entry : entries.entrySet()) {
+      size +=
+          ENTRY_BYTES + Utf8.encode(entry.getKey()).length + Utf8.encode(entry.getValue()).length;
+    }
+    if (size > LIMIT) {
+      throw new TooLargeException(size + " bytes of metadata are over the limit of " + LIMIT);
+    }
+  }
+}

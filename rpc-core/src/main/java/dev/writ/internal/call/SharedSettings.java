@@ -1,0 +1,87 @@
+package dev.writ.internal.call;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.writ.internal.protocol.TypeRules;
+import dev.writ.io.Codec;
+import dev.writ.rpc.Interceptor;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What the client's and the server's builder both collect. Owned by the builder's thread. */
+public final class SharedSettings {
+  private static final int LARGEST_MESSAGE = 1 << 30;
+
+  private final List<Interceptor> interceptors = new ArrayList<>();
+  private final Map<Class<?>, Codec<?>> codecs = new HashMap<>();
+  private final Set<Class<?>> allowed = new HashSet<>();
+  private final Set<String> allowedPackages = new HashSet<>();
+  private @Nullable Integer maxMessageBytes;
+  private @Nullable Integer maxCalls;
+  private @Nullable Long maxBufferedBytes;
+  private Duration silenceTimeout = Duration.ofSeconds(20);
+
+  public void intercept(Interceptor interceptor) {
+    interceptors.add(requireNonNull(interceptor, "interceptor"));
+  }
+
+  public void codec(Class<?> type, Codec<?> codec) {
+    codecs.put(requireNonNull(type, "type"), requireNonNull(codec, "codec"));
+  }
+
+  public void allow(Class<?>... types) {
+    allowed.addAll(List.of(types));
+  }
+
+  public void allowPackage(String name) {
+    if (name.contains("*") || name.endsWith(".")) {
+      throw new IllegalArgumentException(
+          "allowPackage takes one exact name such as com.example, but was given " + name);
+    }
+    allowedPackages.add(name);
+  }
+
+  public void maxMessageBytes(int bytes) {
+    if (Checks.positive(bytes, "maxMessageBytes") > LARGEST_MESSAGE) {
+      throw new IllegalArgumentException(
+          "maxMessageBytes must be at most " + LARGEST_MESSAGE + ", but was " + bytes);
+    }
+    maxMessageBytes = bytes;
+  }
+
+  public void maxCalls(int calls) {
+    maxCalls = Checks.positive(calls, "maxCalls");
+  }
+
+  public void maxBufferedBytes(long bytes) {
+    maxBufferedBytes = Checks.positive(bytes, "maxBufferedBytes");
+  }
+
+  public void silenceTimeout(Duration timeout) {
+    silenceTimeout = Checks.positive(timeout, "silenceTimeout");
+  }
+
+  public List<Interceptor> interceptors() {
+    return List.copyOf(interceptors);
+  }
+
+  public TypeRules typeRules() {
+    return TypeRules.of(codecs, allowed, allowedPackages);
+  }
+
+  /** Fills in what was not set, so that the limits fit each other and a heap of this size. */
+  public Limits limits(long heapBytes) {
+    long forMessage = maxMessageBytes == null ? 0 : 2L * maxMessageBytes;
+    long bytes = maxBufferedBytes != null ? maxBufferedBytes : Math.max(heapBytes / 4, forMessage);
+    long message =
+        Math.min(maxMessageBytes != null ? maxMessageBytes : 64 << 20, bytes - bytes / 4);
+    int calls = maxCalls != null ? maxCalls : (int) Math.min(1 << 18, heapBytes / (16 << 10));
+    return new Limits((int) message, calls, bytes, Time.nanos(silenceTimeout));
+  }
+}

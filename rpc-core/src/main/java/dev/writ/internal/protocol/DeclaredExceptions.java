@@ -1,0 +1,87 @@
+package dev.writ.internal.protocol;
+
+import dev.writ.internal.call.Failure;
+import java.io.IOException;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The exceptions that reach one method's caller as their own class. Immutable. */
+public final class DeclaredExceptions {
+  private static final List<Class<?>> ALWAYS =
+      List.of(
+          IllegalArgumentException.class,
+          IllegalStateException.class,
+          UnsupportedOperationException.class,
+          NoSuchElementException.class);
+
+  private final Class<?> protocol;
+  private final List<Class<?>> declared = new ArrayList<>(ALWAYS);
+  private final TypeRules rules;
+
+  DeclaredExceptions(Class<?> protocol, List<Class<?>> thrown, TypeRules rules) {
+    this.protocol = protocol;
+    this.rules = rules;
+    declared.addAll(thrown);
+  }
+
+  /**
+   * False for a user's exception that no caller could ever catch by a class in the throws clause.
+   */
+  boolean canArrive(Class<?> thrown) {
+    return LocalMethods.isOfJdk(thrown)
+        || Modifier.isAbstract(thrown.getModifiers())
+        || declared.stream()
+            .anyMatch(type -> type.isAssignableFrom(thrown) && ExceptionMaker.canMake(type));
+  }
+
+  /** Whether the protocol expects the handler to throw this. */
+  public boolean covers(Class<?> type) {
+    return declared.stream().anyMatch(ancestor -> ancestor.isAssignableFrom(type));
+  }
+
+  public boolean declaresIoException() {
+    return declared.contains(IOException.class);
+  }
+
+  /** The handler's exception as the nearest class that the caller may be given, if there is one. */
+  public @Nullable Throwable rebuild(Failure failure) {
+    for (String name : failure.classNames()) {
+      Class<?> type = permitted(name);
+      // A CancellationException would make the caller's future look cancelled.
+      if (type != null && covers(type) && type != CancellationException.class) {
+        Throwable made = ExceptionMaker.make(type, failure.message());
+        if (made != null) {
+          return made;
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Finds a class that a peer may name, without initializing it. */
+  private @Nullable Class<?> permitted(String name) {
+    Class<?> listed =
+        Stream.concat(declared.stream(), rules.allowed().stream())
+            .filter(type -> type.getName().equals(name))
+            .findFirst()
+            .orElse(null);
+    String packageName = name.substring(0, Math.max(0, name.lastIndexOf('.')));
+    boolean inPermittedPackage =
+        name.startsWith("java.")
+            || packageName.equals(protocol.getPackageName())
+            || rules.allowedPackages().contains(packageName);
+    if (listed != null || !inPermittedPackage) {
+      return listed;
+    }
+    try {
+      return Class.forName(name, false, protocol.getClassLoader());
+    } catch (ClassNotFoundException | LinkageError absentHere) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.writ.internal.protocol;
+
+import dev.writ.internal.classes.ClassPolicy;
+import dev.writ.internal.value.ProtocolTypes;
+import java.lang.reflect.Method;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An interface, read and checked once. Immutable. */
+public final class ProtocolModel {
+  private final Class<?> type;
+  private final ProtocolId id;
+  private final ClassPolicy policy;
+  private final List<RemoteMethod> methods = new ArrayList<>();
+  private final Map<Method, RemoteMethod> byDeclaration = new HashMap<>();
+
+  /**
+   * Reads an interface.
+   *
+   * @throws IllegalArgumentException if it cannot be a protocol, with the place and the remedy
+   */
+  public ProtocolModel(Class<?> type, TypeRules rules) {
+    if (!type.isInterface()) {
+      throw new IllegalArgumentException(
+          type.getName() + " is not an interface. Pass the interface that it implements.");
+    }
+    this.type = type;
+    this.id = ProtocolId.of(type);
+    Collection<List<Signature>> groups = declarationsByMethod(type);
+    List<Type> sent = new ArrayList<>();
+    groups.forEach(group -> sent.addAll(mostSpecific(group).sentTypes()));
+    ProtocolTypes types = rules.values().typesOf(type, sent);
+    this.policy = types.policy();
+    for (List<Signature> group : groups) {
+      RemoteMethod method = new RemoteMethod(type, id, mostSpecific(group), types, rules);
+      methods.add(method);
+      group.forEach(declaration -> byDeclaration.put(declaration.method(), method));
+    }
+  }
+
+  /** Parents may declare one method several times, with wider or generic types. */
+  private static Collection<List<Signature>> declarationsByMethod(Class<?> type) {
+    Method[] all = type.getMethods();
+    Arrays.sort(all, Comparator.comparing(Method::getName));
+    Map<List<Object>, List<Signature>> groups = new LinkedHashMap<>();
+    for (Method method : all) {
+      if (!LocalMethods.isLocal(type, method)) {
+        Signature signature = Signature.of(type, method);
+        groups.computeIfAbsent(signature.identity(), key -> new ArrayList<>()).add(signature);
+      }
+    }
+    return groups.values();
+  }
+
+  private static Signature mostSpecific(List<Signature> declarations) {
+    return declarations.stream().reduce((a, b) -> b.refines(a) ? b : a).orElseThrow();
+  }
+
+  public Class<?> type() {
+    return type;
+  }
+
+  public ProtocolId id() {
+    return id;
+  }
+
+  /** Which classes a peer may name in this protocol's values. */
+  public ClassPolicy policy() {
+    return policy;
+  }
+
+  public List<RemoteMethod> methods() {
+    return methods;
+  }
+
+  /** The remote method behind a method of the interface, or null if it is local. */
+  public @Nullable RemoteMethod find(Method declaration) {
+    return byDeclaration.get(declaration);
+  }
+}

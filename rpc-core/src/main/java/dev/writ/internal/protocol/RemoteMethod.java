@@ -1,0 +1,210 @@
+package dev.writ.internal.protocol;
+
+import dev.writ.internal.protocol.Signature.Style;
+import dev.writ.internal.value.ProtocolTypes;
+import dev.writ.internal.value.Tuple;
+import dev.writ.internal.value.UnsendableException;
+import dev.writ.rpc.AtMostOnce;
+import dev.writ.rpc.Idempotent;
+import dev.writ.rpc.Local;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** One method of a protocol, read and checked once. Immutable. */
+public final class RemoteMethod {
+  /** When a call of unknown outcome may be sent again. */
+  public enum Resend {
+    NEVER,
+    ANYWHERE,
+    TO_SAME_PROCESS
+  }
+
+  public static final int NO_STREAM = -1;
+
+  private final ProtocolId protocol;
+  private final Signature signature;
+  private final String label;
+  private final Style style;
+  private final Resend resend;
+  private final int streamParameter;
+  private final Tuple arguments;
+  private final Tuple streamItem;
+  private final Tuple result;
+  private final boolean isVoid;
+  private final DeclaredExceptions exceptions;
+
+  RemoteMethod(
+      Class<?> owner,
+      ProtocolId protocol,
+      Signature signature,
+      ProtocolTypes types,
+      TypeRules rules) {
+    this.protocol = protocol;
+    this.signature = signature;
+    this.label = owner.getSimpleName() + "." + signature.method().getName();
+    if (signature.method().isAnnotationPresent(Local.class)) {
+      throw mistake("", "@Local needs a body to run. Make it a default method.");
+    }
+    this.style = signature.style();
+    this.streamParameter = findStreamParameter();
+    this.resend = findResend();
+
+    List<Type> values = new ArrayList<>(signature.parameters());
+    List<Type> items =
+        takesStream() ? List.of(Signature.content(values.remove(streamParameter))) : List.of();
+    this.isVoid = signature.result() == void.class;
+    this.arguments =
+        tuple(types, values, i -> parameter(takesStream() && i >= streamParameter ? i + 1 : i));
+    this.streamItem = tuple(types, items, i -> parameter(streamParameter));
+    this.result = tuple(types, isVoid ? List.of() : List.of(signature.result()), i -> ", result");
+    this.exceptions = new DeclaredExceptions(owner, signature.thrown(), rules);
+    for (Class<?> thrown : signature.thrown()) {
+      if (!exceptions.canArrive(thrown)) {
+        throw mistake(
+            ", throws clause",
+            thrown.getName()
+                + " cannot be rebuilt for the caller. Give it a constructor that takes the message.");
+      }
+    }
+  }
+
+  private int findStreamParameter() {
+    int found = NO_STREAM;
+    for (int i = 0; i < signature.parameters().size(); i++) {
+      if (Signature.isStream(signature.parameters().get(i))) {
+        if (found != NO_STREAM) {
+          throw mistake(
+              parameter(i),
+              "a method can take only one stream. Merge them into a stream of a sealed interface.");
+        }
+        found = i;
+      }
+    }
+    return found;
+  }
+
+  private Resend findResend() {
+    boolean idempotent = isMarked(Idempotent.class, "org.apache.hadoop.io.retry.Idempotent");
+    if (!isMarked(AtMostOnce.class, "org.apache.hadoop.io.retry.AtMostOnce")) {
+      return idempotent ? Resend.ANYWHERE : Resend.NEVER;
+    }
+    if (idempotent) {
+      throw mistake("", "@Idempotent and @AtMostOnce exclude each other. Keep one.");
+    }
+    if (hasStream()) {
+      throw mistake(
+          "", "@AtMostOnce cannot remember a stream. Remove it; unmarked calls never run twice.");
+    }
+    return Resend.TO_SAME_PROCESS;
+  }
+
+  private boolean isMarked(Class<? extends Annotation> ours, String hadoops) {
+    return method().isAnnotationPresent(ours) || ProtocolId.annotation(method(), hadoops) != null;
+  }
+
+  private Tuple tuple(ProtocolTypes types, List<Type> members, IntFunction<String> place) {
+    try {
+      return types.tuple(members);
+    } catch (UnsendableException e) {
+      throw mistake(place.apply(e.position()), String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static String parameter(int index) {
+    return ", parameter " + (index + 1);
+  }
+
+  /** Every declaration error is made here, so that they all read alike. */
+  private IllegalArgumentException mistake(String place, String problem) {
+    return new IllegalArgumentException(label + place + ": " + problem);
+  }
+
+  public ProtocolId protocol() {
+    return protocol;
+  }
+
+  public Signature signature() {
+    return signature;
+  }
+
+  public Method method() {
+    return signature.method();
+  }
+
+  public int arity() {
+    return signature.parameters().size();
+  }
+
+  public Style style() {
+    return style;
+  }
+
+  public Resend resend() {
+    return resend;
+  }
+
+  /** The position of the parameter that is a stream, or {@link #NO_STREAM}. */
+  public int streamParameter() {
+    return streamParameter;
+  }
+
+  public boolean takesStream() {
+    return streamParameter != NO_STREAM;
+  }
+
+  public boolean hasStream() {
+    return takesStream() || style == Style.STREAM;
+  }
+
+  public boolean isVoid() {
+    return isVoid;
+  }
+
+  /** The parameters other than a stream. */
+  public Tuple arguments() {
+    return arguments;
+  }
+
+  /** One item of the stream parameter; empty if there is none. */
+  public Tuple streamItem() {
+    return streamItem;
+  }
+
+  /** The result, or one item of it; empty for {@code void}. */
+  public Tuple result() {
+    return result;
+  }
+
+  public DeclaredExceptions exceptions() {
+    return exceptions;
+  }
+
+  /** The arguments that travel with the call: all but the stream. */
+  public @Nullable Object[] withoutStream(@Nullable Object[] all) {
+    if (!takesStream()) {
+      return all;
+    }
+    List<@Nullable Object> values = new ArrayList<>(Arrays.asList(all));
+    values.remove(streamParameter);
+    return values.toArray();
+  }
+
+  /** The reverse of {@link #withoutStream}. */
+  public @Nullable Object[] withStream(@Nullable Object[] values, Object stream) {
+    List<@Nullable Object> all = new ArrayList<>(Arrays.asList(values));
+    all.add(streamParameter, stream);
+    return all.toArray();
+  }
+
+  /** Such as {@code Greeter.greet}. */
+  @Override
+  public String toString() {
+    return label;
+  }
+}

@@ -1,0 +1,30 @@
+package dev.writ.internal.protocol;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A protocol and the object that serves it. Immutable. */
+public final class Service {
+  private final ProtocolModel protocol;
+  private final Map<String, List<ServedMethod>> byName = new HashMap<>();
+
+  public Service(ProtocolModel protocol, Object implementation) {
+    this.protocol = protocol;
+    for (RemoteMethod method : protocol.methods()) {
+      byName
+          .computeIfAbsent(method.method().getName(), name -> new ArrayList<>())
+          .add(new ServedMethod(method, implementation));
+    }
+  }
+
+  public ProtocolModel protocol() {
+    return protocol;
+  }
+
+  /** The overloads of a name, if any. */
+  public List<ServedMethod> methodsNamed(String name) {
+    return byName.getOrDefault(name, List.of());
+  }
+}

@@ -1,0 +1,101 @@
+package dev.writ.internal.protocol;
+
+import com.google.common.reflect.TypeToken;
+import java.lang.reflect.Method;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.lang.reflect.WildcardType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
+
+/** The types of a method as one protocol sees them, with those of generic parents filled in. */
+public record Signature(
+    Method method, List<Type> parameters, Type returned, List<Class<?>> thrown) {
+  /** How a method hands over its result. */
+  public enum Style {
+    BLOCKING,
+    FUTURE,
+    STREAM
+  }
+
+  static Signature of(Class<?> protocol, Method method) {
+    List<Type> parameters = new ArrayList<>();
+    for (Type parameter : method.getGenericParameterTypes()) {
+      parameters.add(resolve(protocol, method, parameter));
+    }
+    List<Class<?>> thrown = new ArrayList<>();
+    for (Type exception : method.getGenericExceptionTypes()) {
+      thrown.add(erase(resolve(protocol, method, exception)));
+    }
+    Type returned = resolve(protocol, method, method.getGenericReturnType());
+    return new Signature(method, List.copyOf(parameters), returned, List.copyOf(thrown));
+  }
+
+  private static Type resolve(Class<?> protocol, Method method, Type type) {
+    boolean hasGenericParent = method.getDeclaringClass().getTypeParameters().length > 0;
+    return hasGenericParent ? TypeToken.of(protocol).resolveType(type).getType() : type;
+  }
+
+  public static Class<?> erase(Type type) {
+    if (type instanceof ParameterizedType parameterized) {
+      return (Class<?>) parameterized.getRawType();
+    }
+    return type instanceof Class<?> plain ? plain : TypeToken.of(type).getRawType();
+  }
+
+  static boolean isStream(Type type) {
+    return erase(type) == Flow.Publisher.class;
+  }
+
+  /** What a future or a publisher holds. */
+  static Type content(Type holder) {
+    Type content =
+        holder instanceof ParameterizedType typed
+            ? typed.getActualTypeArguments()[0]
+            : Object.class;
+    return content instanceof WildcardType wildcard ? wildcard.getUpperBounds()[0] : content;
+  }
+
+  public Style style() {
+    Class<?> type = erase(returned);
+    if (type == CompletableFuture.class || type == CompletionStage.class) {
+      return Style.FUTURE;
+    }
+    return isStream(type) ? Style.STREAM : Style.BLOCKING;
+  }
+
+  /** The type of the result, or of each item of it; {@code void} if there is none. */
+  public Type result() {
+    Type result = style() == Style.BLOCKING ? returned : content(returned);
+    return result == Void.class && style() != Style.STREAM ? void.class : result;
+  }
+
+  /** Equal for two declarations of what is one method in the protocol. */
+  List<Object> identity() {
+    List<Object> identity = new ArrayList<>(List.of(method.getName()));
+    parameters.forEach(parameter -> identity.add(erase(parameter)));
+    return identity;
+  }
+
+  /** Whether this declaration overrides, or promises more than, another of the same method. */
+  boolean refines(Signature other) {
+    Class<?> ours = erase(returned);
+    Class<?> theirs = erase(other.returned);
+    return ours == theirs
+        ? other.method.getDeclaringClass().isAssignableFrom(method.getDeclaringClass())
+        : theirs.isAssignableFrom(ours);
+  }
+
+  /** Every type whose values travel in a call or its reply. */
+  List<Type> sentTypes() {
+    List<Type> types = new ArrayList<>();
+    parameters.forEach(type -> types.add(isStream(type) ? content(type) : type));
+    if (result() != void.class) {
+      types.add(result());
+    }
+    return types;
+  }
+}

@@ -1,0 +1,149 @@
+package dev.writ.internal.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.writ.internal.transport.Payload;
+import java.io.IOException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Flow;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Subscribes to a user's publisher and sends its items while the peer's credit lasts. An item's
+ * size is known only once it is encoded, so items are requested one at a time, from inside {@code
+ * onNext}. The publisher is never called on an event loop, since it may block. Thread-safe.
+ */
+public final class StreamSender implements Flow.Subscriber<Object> {
+  /** The call that the stream belongs to. Called on the publisher's threads, in order. */
+  public interface Port {
+    Payload encode(Object item) throws IOException;
+
+    /** Sends an item and releases it. */
+    void send(Payload item);
+
+    void completed();
+
+    void publisherFailed(Throwable thrown);
+
+    void encodingFailed(Throwable thrown);
+  }
+
+  private final Port port;
+  private final Executor executor;
+  private final AtomicLong credit = new AtomicLong();
+  private final AtomicInteger pulls = new AtomicInteger();
+  private final AtomicBoolean ended = new AtomicBoolean();
+  private volatile Flow.@Nullable Subscription subscription;
+  private volatile boolean requested;
+
+  public StreamSender(Port port, Executor executor) {
+    this.port = port;
+    this.executor = executor;
+  }
+
+  public void start(Flow.Publisher<?> publisher) {
+    executor.execute(
+        () -> {
+          try {
+            publisher.subscribe(this);
+          } catch (Throwable thrown) {
+            onError(thrown);
+          }
+        });
+  }
+
+  public void addCredit(int bytes) {
+    if (credit.getAndAdd(bytes) <= 0) {
+      executor.execute(this::pull);
+    }
+  }
+
+  /** The call has ended, so the publisher is cancelled unless it has finished. */
+  public void stop() {
+    if (!ended.getAndSet(true)) {
+      executor.execute(this::cancelSubscription);
+    }
+  }
+
+  private void cancelSubscription() {
+    Flow.Subscription current = subscription;
+    if (current != null) {
+      current.cancel();
+    }
+  }
+
+  /**
+   * Only one thread requests at a time, and a publisher that emits inside request cannot recurse.
+   */
+  private void pull() {
+    if (pulls.getAndIncrement() > 0) {
+      return;
+    }
+    try {
+      do {
+        Flow.Subscription current = subscription;
+        if (current != null && !requested && credit.get() > 0 && !ended.get()) {
+          requested = true;
+          current.request(1);
+        }
+      } while (pulls.decrementAndGet() > 0);
+    } catch (Throwable thrown) {
+      abandon(thrown);
+    }
+  }
+
+  private void abandon(Throwable thrown) {
+    onError(thrown);
+    cancelSubscription();
+  }
+
+  @Override
+  public void onSubscribe(Flow.Subscription newSubscription) {
+    subscription = newSubscription;
+    if (ended.get()) {
+      newSubscription.cancel();
+    } else {
+      pull();
+    }
+  }
+
+  @Override
+  public void onNext(Object item) {
+    if (ended.get()) {
+      return;
+    }
+    if (!requested) {
+      abandon(new IllegalStateException("The publisher emitted an item that was not requested"));
+      return;
+    }
+    try {
+      Payload encoded = port.encode(requireNonNull(item, "a stream cannot hold null"));
+      credit.addAndGet(-Window.cost(encoded));
+      port.send(encoded);
+    } catch (Throwable thrown) {
+      if (!ended.getAndSet(true)) {
+        port.encodingFailed(thrown);
+        cancelSubscription();
+      }
+    }
+    requested = false;
+    pull();
+  }
+
+  @Override
+  public void onError(Throwable thrown) {
+    if (!ended.getAndSet(true)) {
+      port.publisherFailed(thrown);
+    }
+  }
+
+  @Override
+  public void onComplete() {
+    if (!ended.getAndSet(true)) {
+      port.completed();
+    }
+  }
+}

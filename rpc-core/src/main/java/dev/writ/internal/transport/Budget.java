@@ -1,0 +1,68 @@
+package dev.writ.internal.transport;
+
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * A bounded amount, of calls or of bytes, that connections share. Each may hold about three times
+ * what is still free: one alone gets three quarters, and however many flood, a newcomer finds room.
+ * Event loops that race may overshoot by one request each.
+ */
+public final class Budget {
+  private final long limit;
+  private final AtomicLong used = new AtomicLong();
+
+  public Budget(long limit) {
+    this.limit = Math.min(limit, Long.MAX_VALUE / 4);
+  }
+
+  public long limit() {
+    return limit;
+  }
+
+  public long used() {
+    return used.get();
+  }
+
+  public Share newShare() {
+    return new Share();
+  }
+
+  /** What one connection holds. Owned by its event loop. */
+  public final class Share {
+    private long held;
+
+    public boolean fits(long amount) {
+      long left = limit - used.get() - amount;
+      return left >= 0 && held < 3 * (left + 1);
+    }
+
+    public boolean tryTake(long amount) {
+      boolean fits = fits(amount);
+      if (fits) {
+        take(amount);
+      }
+      return fits;
+    }
+
+    /** What a connection cannot go on without may take the budget a quarter over its limit. */
+    public boolean canOverdraw(long amount) {
+      return used.get() + amount <= limit + Math.max(limit / 4, 1 << 20);
+    }
+
+    /** Counts an amount whether or not it fits. */
+    public void take(long amount) {
+      held += amount;
+      used.addAndGet(amount);
+    }
+
+    public void giveBack(long amount) {
+      take(-amount);
+    }
+
+    /** The numbers behind a refusal. */
+    @Override
+    public String toString() {
+      return used.get() + " of " + limit + " in use, " + held + " of them for this peer";
+    }
+  }
+}

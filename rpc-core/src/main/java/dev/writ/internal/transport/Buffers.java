@@ -1,0 +1,26 @@
+package dev.writ.internal.transport;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.ChannelConfig;
+import io.netty.channel.WriteBufferWaterMark;
+
+/** Where buffers come from, and how large they are. */
+final class Buffers {
+  private static final ByteBufAllocator ALLOCATOR = ByteBufAllocator.DEFAULT;
+  private static final WriteBufferWaterMark UNSENT = new WriteBufferWaterMark(128 << 10, 256 << 10);
+
+  private Buffers() {}
+
+  static ByteBuf direct(int capacity) {
+    return ALLOCATOR.directBuffer(capacity);
+  }
+
+  static void configure(ChannelConfig channel) {
+    channel
+        .setAllocator(ALLOCATOR)
+        .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(512, 2048, Payload.LARGEST_CHUNK))
+        .setWriteBufferWaterMark(UNSENT);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.writ.internal.transport;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.writ.internal.call.Time;
+import io.netty.channel.Channel;
+import io.netty.channel.DefaultSelectStrategyFactory;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.IoEventLoop;
+import io.netty.channel.IoHandlerFactory;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.SelectStrategyFactory;
+import io.netty.channel.ServerChannel;
+import io.netty.channel.SingleThreadIoEventLoop;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollDomainSocketChannel;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollServerDomainSocketChannel;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.epoll.EpollSocketChannel;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioDomainSocketChannel;
+import io.netty.channel.socket.nio.NioServerDomainSocketChannel;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.channel.unix.DomainSocketAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.spi.SelectorProvider;
+import java.nio.file.Path;
+import java.util.concurrent.Executor;
+
+/** The I/O threads of one client or server, and their channels: epoll where it loads, else NIO. */
+public final class IoLoops {
+  private static final boolean EPOLL = Epoll.isAvailable();
+
+  private final Threads threads;
+  private final EventLoopGroup group;
+
+  /** Each thread starts when it is first needed. */
+  public IoLoops(String name, boolean daemon) {
+    // The other half of the cores is for callers and handlers.
+    int count = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+    threads = new Threads(name, daemon, /* forIo= */ true);
+    group =
+        new MultiThreadIoEventLoopGroup(
+            count, threads, handlers(DefaultSelectStrategyFactory.INSTANCE)) {
+          @Override
+          protected IoEventLoop newChild(
+              Executor executor, IoHandlerFactory shared, Object... arguments) {
+            PatientSelect select = new PatientSelect();
+            return select.serving(
+                new SingleThreadIoEventLoop(this, executor, handlers(() -> select)));
+          }
+        };
+  }
+
+  private static IoHandlerFactory handlers(SelectStrategyFactory strategy) {
+    return EPOLL
+        ? EpollIoHandler.newFactory(0, strategy)
+        : NioIoHandler.newFactory(SelectorProvider.provider(), strategy);
+  }
+
+  public static boolean isIoThread() {
+    return Thread.currentThread() instanceof Threads.IoThread;
+  }
+
+  public EventLoopGroup group() {
+    return group;
+  }
+
+  public static SocketAddress unixAddress(Path path) {
+    return EPOLL ? new DomainSocketAddress(path.toString()) : UnixDomainSocketAddress.of(path);
+  }
+
+  public static Channel newChannel(SocketAddress to) {
+    if (to instanceof InetSocketAddress) {
+      return EPOLL ? new EpollSocketChannel() : new NioSocketChannel();
+    }
+    return EPOLL ? new EpollDomainSocketChannel() : new NioDomainSocketChannel();
+  }
+
+  public static ServerChannel newListener(SocketAddress at) {
+    if (at instanceof InetSocketAddress) {
+      return EPOLL ? new EpollServerSocketChannel() : new NioServerSocketChannel();
+    }
+    return EPOLL ? new EpollServerDomainSocketChannel() : new NioServerDomainSocketChannel();
+  }
+
+  /** Runs the tasks that are queued, closes all channels and waits for the threads to end. */
+  public void close() {
+    var unused = group.shutdownGracefully(0, 1, SECONDS);
+    threads.joinOthers(Time.now() + SECONDS.toNanos(5));
+  }
+}

@@ -1,0 +1,51 @@
+package dev.writ.internal.wire;
+
+import dev.writ.internal.call.Failure;
+import dev.writ.internal.protocol.RemoteMethod;
+import dev.writ.internal.transport.Outbox;
+import dev.writ.internal.transport.Receiver;
+import dev.writ.internal.transport.Session;
+import java.io.IOException;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** The client's side of one connection. Owned by its event loop. */
+public interface ClientSession extends Session {
+  /** Sends the handshake; {@link Events#onReady} follows, perhaps before this returns. */
+  void start();
+
+  /**
+   * Sends a call, whose arguments stay the caller's to release.
+   *
+   * @return null if it is with the socket already
+   * @throws IOException if this call cannot be sent; the connection is unharmed
+   */
+  Outbox.@Nullable Queued sendCall(OutgoingCall call) throws IOException;
+
+  /** Tells the server, if the wire can, that nobody waits for this call. */
+  void sendCancel(long callId);
+
+  /** How to read the result, or item, of a method that has just arrived. */
+  Decoder resultDecoder(RemoteMethod method);
+
+  /** Names the server's memory of this client's calls; empty if the wire has no such thing. */
+  OptionalLong memoryToken();
+
+  /** Only calls that have a stream ask for this, and only a wire with streams accepts them. */
+  StreamFrames streams();
+
+  /** What arrives. Frames for calls that are not awaited are ignored. */
+  interface Events extends StreamFrames.Events {
+    void onReady();
+
+    @Nullable Receiver onResult(long callId);
+
+    void onFailure(long callId, Failure failure);
+
+    /** The server wants no new calls on this connection. */
+    void onDrain();
+
+    /** The server ends the connection. The failure is that of every call still unanswered. */
+    void onGoodbye(Failure failure);
+  }
+}

@@ -1,0 +1,24 @@
+package dev.writ.internal.wire;
+
+import dev.writ.internal.protocol.RemoteMethod;
+import dev.writ.internal.transport.Link;
+import dev.writ.internal.transport.Payload;
+import java.io.IOException;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A wire as a client uses it. Thread-safe. */
+public interface ClientWire {
+  /** Encodes all arguments but a stream, into bytes that any connection can send. */
+  Payload writeArguments(RemoteMethod method, @Nullable Object[] arguments) throws IOException;
+
+  /** The id of a client's nth call. */
+  long callId(long n);
+
+  /**
+   * Starts speaking on a connected link.
+   *
+   * @param clientId with a call's id, names that call across connections
+   */
+  ClientSession open(Link link, UUID clientId, ClientSession.Events events);
+}

@@ -1,0 +1,50 @@
+package dev.writ.internal.wire;
+
+import dev.writ.internal.call.Failure;
+import dev.writ.internal.protocol.ServedMethod;
+import dev.writ.internal.transport.Payload;
+import java.io.IOException;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call as it came off a wire, which knows how to read and answer it. Reading and writing run
+ * users' code and may happen on any thread; sending belongs to the connection's event loop.
+ */
+public interface Request {
+  long id();
+
+  ServedMethod method();
+
+  /** The deadline on the clock of {@code Time}. */
+  long expiry();
+
+  Map<String, String> metadata();
+
+  @Nullable String claimedUser();
+
+  /** With {@link #id}, names this call across connections; null if the client gave none. */
+  @Nullable UUID clientId();
+
+  /** For an at-most-once call that may have run: the memory token under which it was first sent. */
+  OptionalLong resentUnder();
+
+  /** Reads all arguments but a stream, and releases nothing. */
+  @Nullable Object[] readArguments(Payload message) throws IOException;
+
+  /** Encodes the result, or one item of it. */
+  Payload writeResult(@Nullable Object result) throws IOException;
+
+  /** Sends the result and releases it. */
+  void sendResult(Payload result);
+
+  void sendFailure(Failure failure);
+
+  /** Only calls that have a stream ask for this, and only a wire with streams accepts them. */
+  StreamFrames openStreams();
+
+  /** Reads an item of the stream parameter, and releases nothing. */
+  @Nullable Object readItem(Payload item) throws IOException;
+}

@@ -1,0 +1,30 @@
+package dev.writ.internal.wire;
+
+import dev.writ.internal.call.Failure;
+import dev.writ.internal.transport.Receiver;
+import dev.writ.internal.transport.Session;
+import java.io.IOException;
+import java.util.UUID;
+
+/** The server's side of one connection. Owned by its event loop. */
+public interface ServerSession extends Session {
+  /** Whether the handshake is over. */
+  boolean isEstablished();
+
+  /** Asks the client to make no new calls here and to close when done; false if the wire cannot. */
+  boolean sendDrain();
+
+  /** Says why the connection ends. The failure is that of every call still unanswered. */
+  void sendGoodbye(Failure failure);
+
+  /** What arrives. A call to a method that is not served is answered by the wire itself. */
+  interface Events extends StreamFrames.Events {
+    /** Names the server's memory of this client's calls, which is lost when the name changes. */
+    long memoryToken(UUID clientId);
+
+    /** A call's head has come; its arguments go to the receiver. */
+    Receiver onCall(Request request) throws IOException;
+
+    void onCancel(long callId);
+  }
+}

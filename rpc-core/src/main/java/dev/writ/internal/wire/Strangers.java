@@ -1,0 +1,57 @@
+package dev.writ.internal.wire;
+
+import dev.writ.internal.call.Printable;
+import java.net.ProtocolException;
+
+/** Tells from its first bytes, taken as Latin-1 text, what a peer of another kind seems to be. */
+public final class Strangers {
+  /** How many bytes are worth looking at. */
+  public static final int ENOUGH = 200;
+
+  private static final int SHOWN = 40;
+
+  private Strangers() {}
+
+  public static ProtocolException wrongServer(String first) {
+    return new ProtocolException(
+        "this is not the kind of server that the target names: " + guessServer(first));
+  }
+
+  private static String guessServer(String first) {
+    if (first.startsWith("WRIT/")) {
+      return "it speaks another version of Writ's wire, "
+          + quote(first.lines().findFirst().orElse(""));
+    } else if (first.contains("org.apache.hadoop.")) {
+      return "it seems to be a Hadoop RPC server; put hadoop:// before its address";
+    } else if (first.startsWith("HTTP/") || first.startsWith("<")) {
+      return "it seems to be an HTTP server";
+    } else if (first.matches("(?s)\0..[\4\7]\0\0\0\0\0.*")) {
+      return "it seems to be an HTTP/2 server, such as gRPC's";
+    } else if (isTls(first)) {
+      return "it seems to be a TLS server";
+    } else if (first.startsWith("SSH-")) {
+      return "it seems to be an SSH server";
+    }
+    return "it answered " + quote(first);
+  }
+
+  /** What a server says of a client that speaks none of its wires. */
+  public static String guessClient(String first) {
+    if (isHttpRequest(first)) {
+      return "an HTTP request";
+    }
+    return isTls(first) ? "a TLS handshake" : quote(first);
+  }
+
+  public static boolean isHttpRequest(String first) {
+    return first.matches("(?s)(GET |HEAD|POST|PUT |DELE|OPTI|PATC|CONN|PRI ).*");
+  }
+
+  private static boolean isTls(String first) {
+    return first.matches("(?s)[\\x15\\x16]\\x03.*");
+  }
+
+  private static String quote(String text) {
+    return '"' + Printable.of(text.substring(0, Math.min(SHOWN, text.length()))) + '"';
+  }
+}

@@ -1,0 +1,25 @@
+package dev.writ.internal.wire;
+
+import dev.writ.internal.transport.Payload;
+import dev.writ.internal.transport.Receiver;
+import org.jspecify.annotations.Nullable;
+
+/** The frames of streams, which are the same in both directions. Owned by the event loop. */
+public interface StreamFrames {
+  /** Sends an item and releases it. */
+  void sendItem(long callId, Payload item);
+
+  void sendEnd(long callId);
+
+  /** Lets the peer send this many more bytes of items. */
+  void sendCredit(long callId, int bytes);
+
+  /** The same frames, arriving. Those of calls that have ended are ignored. */
+  interface Events {
+    @Nullable Receiver onItem(long callId);
+
+    void onEnd(long callId);
+
+    void onCredit(long callId, int bytes);
+  }
+}

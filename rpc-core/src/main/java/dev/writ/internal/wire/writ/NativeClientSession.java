@@ -1,0 +1,188 @@
+package dev.writ.internal.wire.writ;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.writ.internal.call.Time;
+import dev.writ.internal.call.TooLargeException;
+import dev.writ.internal.protocol.RemoteMethod;
+import dev.writ.internal.transport.Link;
+import dev.writ.internal.transport.Outbox;
+import dev.writ.internal.value.Tuple;
+import dev.writ.internal.value.Values;
+import dev.writ.internal.wire.ClientSession;
+import dev.writ.internal.wire.Decoder;
+import dev.writ.internal.wire.OutgoingCall;
+import dev.writ.internal.wire.Strangers;
+import dev.writ.internal.wire.StreamFrames;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The client's side of a native connection. Owned by its event loop. */
+final class NativeClientSession extends NativeSession implements ClientSession {
+  private static final long LONGEST_TIMEOUT_MILLIS = 0xffff_ffffL;
+
+  private final UUID clientId;
+  private final String user;
+  private final ClientSession.Events events;
+  private final IdentityHashMap<RemoteMethod, Described> byMethod = new IdentityHashMap<>(4);
+  private final List<Described> byIndex = new ArrayList<>();
+  private OptionalLong memoryToken = OptionalLong.empty();
+
+  /** A method that the server has been told of. */
+  private static final class Described {
+    final int index;
+    final RemoteMethod method;
+    Decoder result = failing(new ProtocolException("the server never described its type"));
+
+    Described(int index, RemoteMethod method) {
+      this.index = index;
+      this.method = method;
+    }
+  }
+
+  NativeClientSession(
+      Link link, Values values, UUID clientId, String user, ClientSession.Events events) {
+    super(link, values, events, 0);
+    this.clientId = clientId;
+    this.user = user;
+    this.events = events;
+  }
+
+  @Override
+  public void start() {
+    link.outbox().sendNow(Frames::writePreamble);
+    sendControl(
+        Frames.HELLO,
+        0,
+        out -> {
+          out.writeLong(clientId.getMostSignificantBits())
+              .writeLong(clientId.getLeastSignificantBits());
+          Frames.writeText(out, user);
+        });
+  }
+
+  @Override
+  IOException wrongPreamble(String matched, ByteBuf rest) {
+    return Strangers.wrongServer(
+        matched + rest.readString(Math.min(rest.readableBytes(), Strangers.ENOUGH), ISO_8859_1));
+  }
+
+  @Override
+  void hello(ByteBuf fields) {
+    memoryToken = OptionalLong.of(fields.readLong());
+    events.onReady();
+  }
+
+  @Override
+  void message(int type, int flags, long id, ByteBuf head) throws IOException {
+    if (type != Frames.RESULT) {
+      throw unexpected(type);
+    }
+    receiveMessage(head, flags, id, events.onResult(id));
+  }
+
+  @Override
+  void control(int type, long id, ByteBuf fields) throws IOException {
+    switch (type) {
+      case Frames.FAILURE -> events.onFailure(id, Frames.readFailure(fields));
+      case Frames.GOODBYE -> events.onGoodbye(Frames.readFailure(fields));
+      case Frames.DRAIN -> events.onDrain();
+      case Frames.RESULT_TYPE -> {
+        countDescription(fields);
+        Described described = byIndex.get(index(id, byIndex.size()));
+        described.result = decoderFor(described.method, Frames.readBytes(fields));
+      }
+      default -> throw unexpected(type);
+    }
+  }
+
+  private Decoder decoderFor(RemoteMethod method, byte[] serversType) {
+    try {
+      Tuple.Reader reader = method.result().readerFor(serversType);
+      return message -> reader.readOne(message.input(peerClasses));
+    } catch (IOException mismatch) {
+      return failing(mismatch);
+    }
+  }
+
+  private static Decoder failing(IOException cause) {
+    return message -> {
+      throw new IOException(cause.getMessage(), cause);
+    };
+  }
+
+  @Override
+  public Decoder resultDecoder(RemoteMethod method) {
+    return requireNonNull(byMethod.get(method)).result;
+  }
+
+  @Override
+  public Outbox.@Nullable Queued sendCall(OutgoingCall call) throws IOException {
+    int index = describe(call.method());
+    return sendMessage(
+        call.id(), call.arguments().retain(), out -> writeCallHead(out, call, index));
+  }
+
+  private int describe(RemoteMethod method) throws TooLargeException {
+    Described described = byMethod.get(method);
+    if (described == null) {
+      if (byIndex.size() == Frames.MOST_METHODS) {
+        throw new TooLargeException(
+            "a connection can carry at most " + Frames.MOST_METHODS + " different methods");
+      }
+      described = new Described(byIndex.size(), method);
+      byMethod.put(method, described);
+      byIndex.add(described);
+      sendControl(Frames.METHOD, described.index, MethodDescription.of(method)::write);
+    }
+    return described.index;
+  }
+
+  private static void writeCallHead(ByteBuf out, OutgoingCall call, int method) {
+    OptionalLong resentUnder = call.resentUnder();
+    boolean hasMetadata = !call.metadata().isEmpty();
+    int flags =
+        flagsOf(call.arguments())
+            | (resentUnder.isPresent() ? Frames.RESENT : 0)
+            | (hasMetadata ? Frames.HAS_METADATA : 0);
+    int start = Frames.begin(out, Frames.CALL, flags, call.id());
+    out.writeShort(method).writeInt(timeoutMillis(call.expiry()));
+    if (resentUnder.isPresent()) {
+      out.writeLong(resentUnder.getAsLong());
+    }
+    if (hasMetadata) {
+      Frames.writeEntries(out, call.metadata());
+    }
+    endMessageHead(out, start, call.arguments());
+  }
+
+  /** Rounded up, so that the server never gives up first. Zero means no deadline. */
+  private static int timeoutMillis(long expiry) {
+    long millis = Math.max(0, NANOSECONDS.toMillis(expiry - Time.now())) + 1;
+    return millis > LONGEST_TIMEOUT_MILLIS ? 0 : (int) millis;
+  }
+
+  @Override
+  public void sendCancel(long callId) {
+    sendInOrder(Frames.CANCEL, callId, out -> {});
+  }
+
+  @Override
+  public OptionalLong memoryToken() {
+    return memoryToken;
+  }
+
+  @Override
+  public StreamFrames streams() {
+    return this;
+  }
+}

@@ -1,0 +1,306 @@
+package dev.writ.internal.wire.writ;
+
+import dev.writ.internal.transport.Assembly;
+import dev.writ.internal.transport.FrameReader;
+import dev.writ.internal.transport.Link;
+import dev.writ.internal.transport.Outbox;
+import dev.writ.internal.transport.Payload;
+import dev.writ.internal.transport.Receiver;
+import dev.writ.internal.transport.Session;
+import dev.writ.internal.value.PeerClasses;
+import dev.writ.internal.value.Values;
+import dev.writ.internal.wire.StreamFrames;
+import dev.writ.rpc.Status;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.util.BitSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The frames that both sides of the native wire send and read alike. Owned by the event loop. */
+abstract class NativeSession extends FrameReader implements Session, StreamFrames {
+  private static final int MOST_DESCRIPTION_BYTES = 4 << 20;
+
+  final Link link;
+  final PeerClasses peerClasses = new PeerClasses();
+
+  private final Values values;
+  private final StreamFrames.Events streamEvents;
+  private final BitSet describedClasses = new BitSet(0);
+  private int preambleRead;
+  private boolean greeted;
+  private int descriptionBytes;
+
+  /** The one message that may be arriving in parts. */
+  private @Nullable Assembly partial;
+
+  private long partialId;
+
+  NativeSession(Link link, Values values, StreamFrames.Events streamEvents, int preambleRead) {
+    super(link);
+    this.link = link;
+    this.values = values;
+    this.streamEvents = streamEvents;
+    this.preambleRead = preambleRead;
+  }
+
+  /** What to say of a peer that began with {@code matched} and goes on with {@code rest}. */
+  abstract IOException wrongPreamble(String matched, ByteBuf rest);
+
+  abstract void hello(ByteBuf fields) throws IOException;
+
+  /** Reads a CALL or a RESULT, of which only one is this side's to read. */
+  abstract void message(int type, int flags, long id, ByteBuf head) throws IOException;
+
+  /** Reads a whole frame that only this side may get. */
+  abstract void control(int type, long id, ByteBuf fields) throws IOException;
+
+  static ProtocolException unexpected(int type) {
+    return new ProtocolException("a frame of type " + type + " is not expected here");
+  }
+
+  final boolean isGreeted() {
+    return greeted;
+  }
+
+  @Override
+  public final void read(ByteBuf in) throws IOException {
+    for (; preambleRead < Frames.PREAMBLE.length() && in.isReadable(); preambleRead++) {
+      if (in.getByte(in.readerIndex()) != Frames.PREAMBLE.charAt(preambleRead)) {
+        throw wrongPreamble(Frames.PREAMBLE.substring(0, preambleRead), in);
+      }
+      in.skipBytes(1);
+    }
+    super.read(in);
+  }
+
+  @Override
+  protected final void checkLength(int length) throws ProtocolException {
+    int longest = greeted ? Frames.LONGEST : HEAD;
+    if (length < Frames.HEADER || length > longest) {
+      throw new ProtocolException(
+          "a frame claims " + length + " bytes, but must have " + Frames.HEADER + " to " + longest);
+    }
+  }
+
+  @Override
+  protected final void frame(ByteBuf head) throws IOException {
+    int typeAndFlags = head.readUnsignedShort();
+    int type = typeAndFlags >> 8;
+    int flags = typeAndFlags & 0xff;
+    long id = head.readLong();
+    if (!greeted) {
+      greeting(type, id, head);
+      return;
+    }
+    switch (type) {
+      case Frames.CALL, Frames.RESULT -> message(type, flags, id, head);
+      case Frames.ITEM -> receiveMessage(head, flags, id, streamEvents.onItem(id));
+      case Frames.PART -> part(id, head);
+      default -> {
+        if (unread(head) == head.readableBytes()) {
+          whole(type, id, head);
+        } else {
+          receive(head, Frames.LONGEST, new LongFrame(type, id));
+        }
+      }
+    }
+  }
+
+  private void greeting(int type, long id, ByteBuf fields) throws IOException {
+    if (type == Frames.HELLO) {
+      greeted = true;
+      hello(fields);
+    } else if (type == Frames.GOODBYE) {
+      control(type, id, fields);
+    } else {
+      throw new ProtocolException("a frame of type " + type + " came before HELLO");
+    }
+  }
+
+  private void whole(int type, long id, ByteBuf fields) throws IOException {
+    switch (type) {
+      case Frames.PING -> {
+        if (link.channel().isWritable()) { // Otherwise other bytes are on their way.
+          sendControl(Frames.PONG, id, out -> {});
+        }
+      }
+      case Frames.PONG -> {}
+      case Frames.CLASS -> {
+        countDescription(fields);
+        peerClasses.define(index(id, Integer.MAX_VALUE), Frames.readText(fields));
+      }
+      case Frames.END -> streamEvents.onEnd(id);
+      case Frames.CREDIT -> streamEvents.onCredit(id, index(fields.readInt(), Integer.MAX_VALUE));
+      default -> {
+        if (type < Frames.FIRST_OPTIONAL) {
+          control(type, id, fields);
+        }
+      }
+    }
+  }
+
+  static int index(long value, int bound) throws ProtocolException {
+    if (value < 0 || value >= bound) {
+      throw new ProtocolException(value + " must be at least 0 and below " + bound);
+    }
+    return (int) value;
+  }
+
+  /** Descriptions stay for the life of the connection, so they count against its memory. */
+  final void countDescription(ByteBuf fields) throws IOException {
+    if (fields.readableBytes() > MOST_DESCRIPTION_BYTES - descriptionBytes) {
+      throw new ProtocolException(
+          "descriptions take more than " + MOST_DESCRIPTION_BYTES + " bytes");
+    }
+    link.overdraw(fields.readableBytes());
+    descriptionBytes += fields.readableBytes();
+  }
+
+  /** Passes on the message that ends this frame, or that follows it in parts. */
+  final void receiveMessage(ByteBuf head, int flags, long id, @Nullable Receiver receiver)
+      throws IOException {
+    int limit = link.limits().messageBytes();
+    if ((flags & Frames.IN_PARTS) == 0) {
+      receive(head, limit, receiver);
+      return;
+    }
+    int size = head.readInt();
+    if (size <= 0) {
+      throw new ProtocolException("a message in parts claims " + size + " bytes");
+    }
+    abandonPartial(partialId);
+    partialId = id;
+    partial = new Assembly(size, limit, link.memory(), receiver);
+  }
+
+  private void part(long id, ByteBuf head) throws IOException {
+    if (partial == null || id != partialId || unread(head) > partial.missing()) {
+      throw new ProtocolException(
+          "a part of " + unread(head) + " bytes continues no message of call " + id);
+    }
+    feed(head, partial);
+  }
+
+  final void abandonPartial(long id) {
+    if (partial != null && partialId == id) {
+      partial.abandon();
+      partial = null;
+    }
+  }
+
+  @Override
+  public final boolean isMidMessage() {
+    return super.isMidMessage() || (partial != null && partial.missing() > 0);
+  }
+
+  @Override
+  public final void release() {
+    super.release();
+    abandonPartial(partialId);
+    link.memory().giveBack(descriptionBytes);
+    descriptionBytes = 0;
+  }
+
+  @Override
+  public final void ping() {
+    if (greeted) {
+      sendControl(Frames.PING, 0, out -> {});
+    }
+  }
+
+  @Override
+  public final boolean hasPong() {
+    return true;
+  }
+
+  @Override
+  public final void sendItem(long callId, Payload item) {
+    sendValue(Frames.ITEM, callId, item);
+  }
+
+  @Override
+  public final void sendEnd(long callId) {
+    sendInOrder(Frames.END, callId, out -> {});
+  }
+
+  @Override
+  public final void sendCredit(long callId, int bytes) {
+    sendInOrder(Frames.CREDIT, callId, out -> out.writeInt(bytes));
+  }
+
+  /** Sends a frame that belongs to no call, ahead of whatever waits. */
+  final void sendControl(int type, long id, Consumer<ByteBuf> fields) {
+    link.outbox().sendNow(frameOf(type, id, fields));
+  }
+
+  /** Sends a frame after the call's earlier ones. */
+  final void sendInOrder(int type, long callId, Consumer<ByteBuf> fields) {
+    link.outbox().send(callId, frameOf(type, callId, fields), Payload.EMPTY, null);
+  }
+
+  private static Outbox.Head frameOf(int type, long id, Consumer<ByteBuf> fields) {
+    return out -> {
+      int start = Frames.begin(out, type, 0, id);
+      fields.accept(out);
+      Frames.end(out, start, 0);
+    };
+  }
+
+  final void sendValue(int type, long callId, Payload value) {
+    sendMessage(
+        callId,
+        value,
+        out -> endMessageHead(out, Frames.begin(out, type, flagsOf(value), callId), value));
+  }
+
+  final Outbox.@Nullable Queued sendMessage(long callId, Payload message, Outbox.Head head) {
+    for (int index : message.classes()) {
+      if (!describedClasses.get(index)) {
+        describedClasses.set(index);
+        sendControl(Frames.CLASS, index, out -> Frames.writeText(out, values.className(index)));
+      }
+    }
+    return link.outbox()
+        .send(callId, head, message, flagsOf(message) == 0 ? null : NativeSession::writePartHead);
+  }
+
+  static int flagsOf(Payload message) {
+    return message.size() > Outbox.LARGEST_WHOLE ? Frames.IN_PARTS : 0;
+  }
+
+  static void endMessageHead(ByteBuf out, int start, Payload message) {
+    if (flagsOf(message) == 0) {
+      Frames.end(out, start, message.size());
+    } else {
+      Frames.end(out.writeInt(message.size()), start, 0);
+    }
+  }
+
+  private static void writePartHead(ByteBuf out, long callId, int size) {
+    Frames.end(out, Frames.begin(out, Frames.PART, 0, callId), size);
+  }
+
+  /** Gathers a description or a failure that is too long to have come as one head. */
+  private final class LongFrame implements Receiver {
+    private final int type;
+    private final long id;
+
+    LongFrame(int type, long id) {
+      this.type = type;
+      this.id = id;
+    }
+
+    @Override
+    public void accept(Payload fields) throws IOException {
+      whole(type, id, Unpooled.wrappedBuffer(fields.moveToHeap().bytes()));
+    }
+
+    @Override
+    public void reject(Status status, String reason) throws IOException {
+      throw new IOException(reason);
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package dev.writ.internal.wire.writ;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.writ.internal.bytes.BigEndian;
+import dev.writ.internal.protocol.RemoteMethod;
+import dev.writ.internal.protocol.Services;
+import dev.writ.internal.transport.Link;
+import dev.writ.internal.transport.MessageOutput;
+import dev.writ.internal.transport.Payload;
+import dev.writ.internal.value.Tuple;
+import dev.writ.internal.value.Values;
+import dev.writ.internal.wire.ClientSession;
+import dev.writ.internal.wire.ClientWire;
+import dev.writ.internal.wire.ServerSession;
+import dev.writ.internal.wire.ServerWire;
+import java.io.IOException;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The way into the native wire for clients and servers. */
+public final class NativeWire {
+  private static final int MAGIC = BigEndian.getInt(Frames.PREAMBLE.getBytes(US_ASCII), 0);
+
+  private NativeWire() {}
+
+  public static ClientWire forClient(Values values, int messageLimit, String user) {
+    return new ClientWire() {
+      @Override
+      public Payload writeArguments(RemoteMethod method, @Nullable Object[] arguments)
+          throws IOException {
+        try (MessageOutput out = MessageOutput.open(messageLimit)) {
+          method.arguments().write(arguments, out);
+          return out.finish();
+        }
+      }
+
+      @Override
+      public long callId(long n) {
+        return n;
+      }
+
+      @Override
+      public ClientSession open(Link link, UUID clientId, ClientSession.Events events) {
+        return new NativeClientSession(link, values, clientId, user, events);
+      }
+    };
+  }
+
+  public static ServerWire forServer(Values values, Services services) {
+    return new ServerWire() {
+      @Override
+      public int magic() {
+        return MAGIC;
+      }
+
+      @Override
+      public ServerSession accept(Link link, ServerSession.Events events) {
+        return new NativeServerSession(link, values, services, events);
+      }
+    };
+  }
+
+  /** Encodes a result or a stream item. */
+  public static Payload writeOne(Tuple type, @Nullable Object value, int limit) throws IOException {
+    try (MessageOutput out = MessageOutput.open(limit)) {
+      type.writeOne(value, out);
+      return out.finish();
+    }
+  }
+}

@@ -1,0 +1,270 @@
+package dev.writ.server;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.writ.internal.call.ActiveCall;
+import dev.writ.internal.call.Checks;
+import dev.writ.internal.call.SharedSettings;
+import dev.writ.internal.call.Time;
+import dev.writ.internal.protocol.ProtocolModel;
+import dev.writ.internal.protocol.Service;
+import dev.writ.internal.protocol.Services;
+import dev.writ.internal.protocol.TypeRules;
+import dev.writ.internal.transport.IoLoops;
+import dev.writ.internal.wire.ServerWire;
+import dev.writ.internal.wire.writ.NativeWire;
+import dev.writ.io.Codec;
+import dev.writ.rpc.Interceptor;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Serves implementations of interfaces on one port, and keeps the JVM alive until it is closed.
+ * Handlers run concurrently and may block. Thread-safe.
+ *
+ * <pre>{@code
+ * RpcServer server = RpcServer.builder().bind("127.0.0.1", 9000).serve(Greeter.class, greeter).start();
+ * }</pre>
+ */
+public final class RpcServer implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(RpcServer.class);
+
+  private final Dispatcher dispatcher;
+  private final Acceptor acceptor;
+  private final long drainNanos;
+  private final Queue<Runnable> beforeDrain = new ConcurrentLinkedQueue<>();
+  private final AtomicBoolean closing = new AtomicBoolean();
+  private final CountDownLatch terminated = new CountDownLatch(1);
+
+  private RpcServer(Dispatcher dispatcher, Acceptor acceptor, Duration drainTimeout) {
+    this.dispatcher = dispatcher;
+    this.acceptor = acceptor;
+    this.drainNanos = Time.nanos(drainTimeout);
+  }
+
+  /** Starts describing a server. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * The TCP port, which is how to learn a free one that was picked for port 0.
+   *
+   * @throws IllegalStateException if the server listens on a Unix domain socket
+   */
+  public int port() {
+    return acceptor.address().port();
+  }
+
+  /** The string by which clients reach this server. */
+  public String target() {
+    return acceptor.address().target();
+  }
+
+  /** Adds an action that {@link #close} runs first, while calls are still accepted. */
+  public void beforeDrain(Runnable action) {
+    beforeDrain.add(requireNonNull(action, "action"));
+    if (closing.get()) {
+      runBeforeDrain();
+    }
+  }
+
+  /** Waits until the server has been closed and has stopped. */
+  public void awaitTermination() throws InterruptedException {
+    terminated.await();
+  }
+
+  /**
+   * Tells clients to go elsewhere, finishes the calls that were accepted, and stops. Handlers that
+   * outlast the drain timeout are cancelled and interrupted. Called by one of this server's own
+   * handlers, it returns at once and the server stops after that call.
+   */
+  @Override
+  public void close() {
+    boolean wouldAwaitItself =
+        IoLoops.isIoThread()
+            || (ActiveCall.onThisThread() instanceof ServerCall call && call.isOf(dispatcher));
+    if (wouldAwaitItself) {
+      new Thread(this::close, "writ-server-close").start();
+    } else if (closing.getAndSet(true)) {
+      Uninterruptibles.awaitUninterruptibly(terminated);
+    } else {
+      stop();
+    }
+  }
+
+  private void stop() {
+    try {
+      runBeforeDrain();
+    } finally {
+      acceptor.drain(Time.after(Time.now(), drainNanos));
+      dispatcher.close();
+      acceptor.close();
+      terminated.countDown();
+    }
+  }
+
+  private void runBeforeDrain() {
+    for (Runnable action = beforeDrain.poll(); action != null; action = beforeDrain.poll()) {
+      try {
+        action.run();
+      } catch (RuntimeException e) {
+        log.warn("An action before the drain failed", e);
+      }
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "RpcServer at " + target();
+  }
+
+  /** Describes a server. Not thread-safe. */
+  public static final class Builder {
+    private final SharedSettings shared = new SharedSettings();
+    private final List<Map.Entry<Class<?>, Object>> served = new ArrayList<>();
+    private ListenAddress address = new ListenAddress.Tcp("127.0.0.1", 0);
+    private boolean insecure;
+    private @Nullable Integer handlerThreads;
+    private @Nullable Executor executor;
+    private Duration drainTimeout = Duration.ofSeconds(30);
+
+    private Builder() {}
+
+    /** Where to listen; port 0 picks a free one. By default, a free port on loopback. */
+    public Builder bind(String host, int port) {
+      if (port < 0 || port > 0xffff) {
+        throw new IllegalArgumentException("port must be from 0 to 65535, but was " + port);
+      }
+      address = new ListenAddress.Tcp(requireNonNull(host, "host"), port);
+      return this;
+    }
+
+    /** Listens on a Unix domain socket, replacing one that a dead process left behind. */
+    public Builder bind(Path socket) {
+      address = new ListenAddress.Unix(socket.toAbsolutePath());
+      return this;
+    }
+
+    /** Allows an address other than loopback, where anyone who can connect can call. */
+    public Builder insecure() {
+      insecure = true;
+      return this;
+    }
+
+    /** Serves an implementation. Call it once for each protocol. */
+    public <T> Builder serve(Class<T> protocol, T implementation) {
+      served.add(
+          Map.entry(protocol, protocol.cast(requireNonNull(implementation, "implementation"))));
+      return this;
+    }
+
+    /** How many handlers may run at once; 256 by default. Threads start only when others block. */
+    public Builder handlerThreads(int threads) {
+      handlerThreads = Checks.positive(threads, "handlerThreads");
+      return this;
+    }
+
+    /**
+     * Runs handlers on this executor, which the server does not shut down. If it has a fixed size,
+     * give that to {@link #handlerThreads} too, so that clients take turns.
+     */
+    public Builder executor(Executor executor) {
+      this.executor = requireNonNull(executor, "executor");
+      return this;
+    }
+
+    /** How long {@link RpcServer#close} waits for accepted calls; 30 s by default. */
+    public Builder drainTimeout(Duration timeout) {
+      if (timeout.isNegative()) {
+        throw new IllegalArgumentException("drainTimeout must not be negative, but was " + timeout);
+      }
+      drainTimeout = timeout;
+      return this;
+    }
+
+    /** Adds code around every handler. The first one added is the outermost. */
+    public Builder intercept(Interceptor interceptor) {
+      shared.intercept(interceptor);
+      return this;
+    }
+
+    /** Says how to send a type that Writ does not know. Clients need the same codec. */
+    public <T> Builder codec(Class<T> type, Codec<T> codec) {
+      shared.codec(type, codec);
+      return this;
+    }
+
+    /** Lets clients name these Writables, although no signature leads to them. */
+    public Builder allow(Class<?>... types) {
+      shared.allow(types);
+      return this;
+    }
+
+    /** Lets clients name the Writables of exactly this package. */
+    public Builder allowPackage(String name) {
+      shared.allowPackage(name);
+      return this;
+    }
+
+    /** The largest arguments, result or stream item; 64 MiB by default, or less on a small heap. */
+    public Builder maxMessageBytes(int bytes) {
+      shared.maxMessageBytes(bytes);
+      return this;
+    }
+
+    /** How many calls may be queued or running. One connection gets three quarters at most. */
+    public Builder maxCalls(int calls) {
+      shared.maxCalls(calls);
+      return this;
+    }
+
+    /**
+     * How many bytes of requests and unsent replies may be held; a quarter of the heap by default.
+     */
+    public Builder maxBufferedBytes(long bytes) {
+      shared.maxBufferedBytes(bytes);
+      return this;
+    }
+
+    /** Within how long a silent client is given up while it has calls; 20 s by default. */
+    public Builder silenceTimeout(Duration timeout) {
+      shared.silenceTimeout(timeout);
+      return this;
+    }
+
+    /**
+     * Checks the protocols and starts listening.
+     *
+     * @throws IllegalArgumentException if an interface cannot be a protocol
+     * @throws IllegalStateException if the address is not loopback and the server is not {@link
+     *     #insecure}
+     * @throws IOException if the address cannot be listened on
+     */
+    public RpcServer start() throws IOException {
+      TypeRules rules = shared.typeRules();
+      List<Service> services = new ArrayList<>();
+      for (Map.Entry<Class<?>, Object> entry : served) {
+        services.add(new Service(new ProtocolModel(entry.getKey(), rules), entry.getValue()));
+      }
+      List<ServerWire> wires =
+          List.of(NativeWire.forServer(rules.values(), new Services(services)));
+      Dispatcher dispatcher = new Dispatcher(shared, handlerThreads, executor);
+      return new RpcServer(
+          dispatcher, Acceptor.listen(address, insecure, wires, dispatcher), drainTimeout);
+    }
+  }
+}

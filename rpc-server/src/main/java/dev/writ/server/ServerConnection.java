@@ -1,0 +1,320 @@
+package dev.writ.server;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.writ.internal.call.CallTable;
+import dev.writ.internal.call.Failure;
+import dev.writ.internal.call.Printable;
+import dev.writ.internal.call.Time;
+import dev.writ.internal.protocol.RemoteMethod;
+import dev.writ.internal.transport.Budget;
+import dev.writ.internal.transport.Link;
+import dev.writ.internal.transport.Mailbox;
+import dev.writ.internal.transport.Receiver;
+import dev.writ.internal.wire.Request;
+import dev.writ.internal.wire.ServerSession;
+import dev.writ.internal.wire.ServerWire;
+import dev.writ.rpc.Outcome;
+import dev.writ.rpc.Status;
+import io.netty.channel.Channel;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ProtocolException;
+import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One client's connection: admits its calls, routes its frames to them, and drains. Owned by its
+ * event loop.
+ */
+final class ServerConnection extends Link implements ServerSession.Events {
+  private static final Logger log = LoggerFactory.getLogger(ServerConnection.class);
+
+  /** With this many replies unread, a client's further calls are left in its socket. */
+  private static final int MOST_UNSENT = 1024;
+
+  /** A reply this small costs no more than the refusal that would replace it. */
+  private static final int TRIVIAL_REPLY = 512;
+
+  final Dispatcher dispatcher;
+  final CallQueue queue;
+  final SocketAddress peer;
+
+  private final Mailbox mailbox;
+  private final Budget.Share callShare;
+  private final Consumer<ServerConnection> whenGone;
+
+  /** The calls whose client still awaits an answer. */
+  private final CallTable<ServerCall> calls;
+
+  private ServerSession session;
+
+  /** Admitted calls that are not finished, although some may have been answered or cancelled. */
+  private int unfinished;
+
+  private ReplyCache.@Nullable Client client;
+  private @Nullable Future<?> closer;
+  private boolean draining;
+  private long lingerMillis;
+
+  ServerConnection(
+      Channel channel,
+      List<ServerWire> wires,
+      Dispatcher dispatcher,
+      Consumer<ServerConnection> whenGone) {
+    super(channel, dispatcher.limits, dispatcher.memory);
+    this.dispatcher = dispatcher;
+    this.whenGone = whenGone;
+    // A Unix domain socket's client has no address of its own.
+    peer =
+        channel.remoteAddress() instanceof InetSocketAddress tcp
+            ? tcp
+            : UnixDomainSocketAddress.of("");
+    mailbox = new Mailbox(channel.eventLoop());
+    queue = new CallQueue(dispatcher.handlers, dispatcher.dispatchedPerConnection);
+    callShare = dispatcher.calls.newShare();
+    calls = new CallTable<>(channel.eventLoop());
+    session = new WireChooser(this, wires);
+    closer =
+        channel
+            .eventLoop()
+            .schedule(this::checkHandshake, limits().silenceNanos() / 2, NANOSECONDS);
+    channel.closeFuture().addListener(closed -> settle());
+  }
+
+  /** Runs a task on the event loop, after those posted before it. Any thread may call this. */
+  void post(Runnable task) {
+    mailbox.execute(task);
+  }
+
+  ServerSession speak(ServerWire wire) {
+    session = wire.accept(this, this);
+    return session;
+  }
+
+  private void checkHandshake() {
+    closer = null;
+    if (!session.isEstablished()) {
+      sayGoodbye(
+          Status.DEADLINE_EXCEEDED,
+          "the handshake took over " + Time.describe(limits().silenceNanos() / 2));
+    }
+  }
+
+  @Override
+  public long memoryToken(UUID clientId) {
+    return clientOf(clientId).token;
+  }
+
+  ReplyCache.Client clientOf(UUID id) {
+    if (client == null || !client.id.equals(id)) {
+      client = dispatcher.replies.client(id);
+    }
+    return client;
+  }
+
+  @Override
+  public Receiver onCall(Request request) {
+    return new ServerCall(this, request);
+  }
+
+  /** Counts a call in, or returns why not. */
+  @Nullable Failure admit(ServerCall call, long id, int bytes) throws ProtocolException {
+    if (calls.get(id) != null) {
+      throw new ProtocolException("call id " + id + " is already in use");
+    } else if (draining) {
+      return Failure.refused(Status.UNAVAILABLE, "the server is shutting down");
+    } else if (!callShare.fits(1)) {
+      return Failure.refused(
+          Status.OVERLOADED, "the server has too many calls (maxCalls: " + callShare + ")");
+    } else if (!memory().tryTake(bytes)) {
+      return Failure.refused(
+          Status.OVERLOADED,
+          "the server has no room for " + bytes + " bytes (maxBufferedBytes: " + memory() + ")");
+    }
+    callShare.take(1);
+    unfinished++;
+    calls.put(id, call);
+    return null;
+  }
+
+  /** Returns why a reply or item cannot be kept until the client reads it, if it cannot. */
+  @Nullable Failure checkRoomForReply(int bytes) {
+    boolean keepsUp = outbox().backlog() == 0;
+    if (bytes <= TRIVIAL_REPLY || (keepsUp ? memory().canOverdraw(bytes) : memory().fits(bytes))) {
+      return null;
+    }
+    return new Failure(
+        Status.OVERLOADED,
+        Outcome.EXECUTED,
+        "the server has no room for a reply of "
+            + bytes
+            + " bytes (maxBufferedBytes: "
+            + memory()
+            + ")");
+  }
+
+  void answered(long id) {
+    calls.remove(id);
+  }
+
+  void finished() {
+    callShare.giveBack(1);
+    unfinished--;
+    if (draining || !isOpen()) {
+      settle();
+    }
+  }
+
+  @Override
+  public void onCancel(long callId) {
+    ServerCall call = calls.get(callId);
+    if (call != null) {
+      call.cancel(null);
+    }
+  }
+
+  private @Nullable ServerStreams streamsOf(long callId) {
+    ServerCall call = calls.get(callId);
+    return call == null ? null : call.streams();
+  }
+
+  @Override
+  public @Nullable Receiver onItem(long callId) {
+    return streamsOf(callId);
+  }
+
+  @Override
+  public void onEnd(long callId) {
+    ServerStreams streams = streamsOf(callId);
+    if (streams != null) {
+      streams.endOfInput();
+    }
+  }
+
+  @Override
+  public void onCredit(long callId, int bytes) {
+    ServerStreams streams = streamsOf(callId);
+    if (streams != null) {
+      streams.addCredit(bytes);
+    }
+  }
+
+  @Override
+  protected ServerSession session() {
+    return session;
+  }
+
+  @Override
+  protected boolean hasCalls() {
+    return !calls.isEmpty();
+  }
+
+  @Override
+  protected boolean expectsPeer() {
+    return super.expectsPeer() || !outbox().isEmpty();
+  }
+
+  /** A client that does not read its replies is slowed down before they can fill the memory. */
+  @Override
+  protected void sent() {
+    if (isOpen()) {
+      int unsent = outbox().backlog();
+      channel().config().setAutoRead(unsent < MOST_UNSENT);
+      queue.hold(unsent > 0 && !memory().fits(dispatcher.memory.limit() / 4));
+      if (!outbox().isEmpty()) {
+        watch();
+      } else if (draining) {
+        settle();
+      }
+    }
+  }
+
+  @Override
+  protected void readFailed(Throwable cause) {
+    if (!(cause instanceof IOException)) {
+      log.warn("Cannot read from {}", peer, cause);
+    }
+    Status status = cause instanceof ProtocolException ? Status.BAD_MESSAGE : Status.UNAVAILABLE;
+    sayGoodbye(
+        status,
+        cause instanceof IOException
+            ? String.valueOf(cause.getMessage())
+            : "the server failed with " + cause.getClass().getName());
+  }
+
+  /** Refuses new calls, and closes when the accepted ones are answered. */
+  void drain() {
+    if (!draining && isOpen()) {
+      draining = true;
+      stopCloser();
+      if (session.isEstablished()) {
+        // A client that is told closes by itself. The wait lets calls on their way be refused
+        // cleanly.
+        lingerMillis = session.sendDrain() ? 1000 : 100;
+        settle();
+      } else {
+        abort(new IOException("the server is shutting down"));
+      }
+    }
+  }
+
+  /** The drain has run out of time. */
+  void terminate() {
+    for (ServerCall call : calls.all()) {
+      call.interruptWith(Status.UNAVAILABLE, "the server stopped before the call finished");
+    }
+    sayGoodbye(Status.UNAVAILABLE, "the server has stopped");
+  }
+
+  private void settle() {
+    if (unfinished > 0) {
+      return;
+    }
+    if (!channel().isOpen()) {
+      calls.stopTimer();
+      whenGone.accept(this);
+    } else if (draining && isOpen() && closer == null && outbox().isEmpty()) {
+      closer = channel().eventLoop().schedule(this::terminate, lingerMillis, MILLISECONDS);
+    }
+  }
+
+  private void sayGoodbye(Status status, String reason) {
+    if (isOpen()) {
+      boolean allAnswered = calls.isEmpty() && outbox().backlog() == 0;
+      session.sendGoodbye(
+          new Failure(status, allAnswered ? Outcome.NOT_EXECUTED : Outcome.UNKNOWN, reason));
+      closeAfterFlush(new IOException(reason));
+    }
+  }
+
+  private void stopCloser() {
+    if (closer != null) {
+      closer.cancel(false);
+      closer = null;
+    }
+  }
+
+  @Override
+  protected void closed(Throwable cause) {
+    if (log.isDebugEnabled()) {
+      log.debug("The connection from {} ends: {}", peer, Printable.of(cause.toString()));
+    }
+    stopCloser();
+    for (ServerCall call : calls.all()) {
+      // The client may come back for the reply of an at-most-once call.
+      if (call.method().resend() != RemoteMethod.Resend.TO_SAME_PROCESS) {
+        call.cancel(null);
+      }
+    }
+    queue.hold(false);
+  }
+}

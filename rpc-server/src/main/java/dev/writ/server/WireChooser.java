@@ -1,0 +1,93 @@
+package dev.writ.server;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.writ.internal.bytes.BigEndian;
+import dev.writ.internal.call.Failure;
+import dev.writ.internal.wire.ServerSession;
+import dev.writ.internal.wire.ServerWire;
+import dev.writ.internal.wire.Strangers;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.util.List;
+
+/**
+ * A connection's session until its first four bytes have chosen a wire. Owned by the event loop.
+ */
+final class WireChooser implements ServerSession {
+  private final ServerConnection connection;
+  private final List<ServerWire> wires;
+  private final byte[] magic = new byte[Integer.BYTES];
+  private int length;
+
+  WireChooser(ServerConnection connection, List<ServerWire> wires) {
+    this.connection = connection;
+    this.wires = wires;
+  }
+
+  @Override
+  public void read(ByteBuf in) throws IOException {
+    int count = Math.min(in.readableBytes(), magic.length - length);
+    in.readBytes(magic, length, count);
+    length += count;
+    if (length < magic.length) {
+      return;
+    }
+    for (ServerWire wire : wires) {
+      if (wire.magic() == BigEndian.getInt(magic, 0)) {
+        connection.speak(wire).read(in);
+        return;
+      }
+    }
+    throw new ProtocolException(
+        "this is a Writ RPC server, and what it got began like "
+            + Strangers.guessClient(received()));
+  }
+
+  private String received() {
+    return new String(magic, 0, length, ISO_8859_1);
+  }
+
+  /** A stranger gets plain text, which a person at curl or netcat can read. */
+  @Override
+  public void sendGoodbye(Failure failure) {
+    if (length == magic.length) {
+      String text = failure.message() + "\n";
+      String answer =
+          Strangers.isHttpRequest(received())
+              ? "HTTP/1.1 400 Bad Request\r\nContent-Type: text/plain\r\nContent-Length: "
+                  + text.length()
+                  + "\r\nConnection: close\r\n\r\n"
+                  + text
+              : text;
+      connection.outbox().sendNow(out -> out.writeCharSequence(answer, ISO_8859_1));
+    }
+  }
+
+  @Override
+  public boolean isEstablished() {
+    return false;
+  }
+
+  @Override
+  public boolean sendDrain() {
+    return false;
+  }
+
+  @Override
+  public boolean isMidMessage() {
+    return length > 0;
+  }
+
+  @Override
+  public void ping() {}
+
+  @Override
+  public boolean hasPong() {
+    return false;
+  }
+
+  @Override
+  public void release() {}
+}
