@@ -17,7 +17,7 @@ final class FutureCall extends UnaryCall {
   }
 
   @Override
-  Object start() {
+  CompletableFuture<?> start() {
     route.post(this);
     return future;
   }

@@ -37,7 +37,7 @@ public abstract class Interception {
 
   /** Lets a method's declared {@code Throwable} pass through interceptors unwrapped. */
   @SuppressWarnings("unchecked")
-  private static <T extends Throwable> T asIs(Throwable thrown) throws T {
+  private static <T extends Throwable> RuntimeException asIs(Throwable thrown) throws T {
     throw (T) thrown;
   }
 

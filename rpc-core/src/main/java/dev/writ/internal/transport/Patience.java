@@ -40,6 +40,7 @@ public final class Patience {
   }
 
   /** Yields until {@code subject} is {@code ready}, or returns false if the thread should park. */
+  @SuppressWarnings("ThreadPriorityCheck") // Yielding is the point.
   public <T> boolean await(T subject, Predicate<T> ready) {
     long start = Time.now();
     boolean rare = start - lastWait > RARE;

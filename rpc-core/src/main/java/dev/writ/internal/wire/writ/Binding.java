@@ -7,7 +7,7 @@ import dev.writ.internal.call.Printable;
 import dev.writ.internal.protocol.ServedMethod;
 import dev.writ.internal.protocol.Service;
 import dev.writ.internal.protocol.Services;
-import dev.writ.internal.value.Tuple;
+import dev.writ.internal.value.Reader;
 import dev.writ.rpc.Outcome;
 import dev.writ.rpc.Status;
 import java.io.IOException;
@@ -18,7 +18,7 @@ import java.util.function.Predicate;
 /** What a client's description of a method turned out to mean on this server. */
 sealed interface Binding {
   /** The method, and how to read what that client writes. */
-  record Bound(int index, ServedMethod method, Tuple.Reader arguments, Tuple.Reader streamItem)
+  record Bound(int index, ServedMethod method, Reader arguments, Reader streamItem)
       implements Binding {}
 
   /** The answer to each call of it. */

@@ -9,7 +9,7 @@ import dev.writ.internal.call.TooLargeException;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.transport.Link;
 import dev.writ.internal.transport.Outbox;
-import dev.writ.internal.value.Tuple;
+import dev.writ.internal.value.Reader;
 import dev.writ.internal.value.Values;
 import dev.writ.internal.wire.ClientSession;
 import dev.writ.internal.wire.Decoder;
@@ -107,7 +107,7 @@ final class NativeClientSession extends NativeSession implements ClientSession {
 
   private Decoder decoderFor(RemoteMethod method, byte[] serversType) {
     try {
-      Tuple.Reader reader = method.result().readerFor(serversType);
+      Reader reader = method.result().readerFor(serversType);
       return message -> reader.readOne(message.input(peerClasses));
     } catch (IOException mismatch) {
       return failing(mismatch);
