@@ -12,7 +12,7 @@ import java.util.Objects;
  * The reusable array behind Text and BytesWritable. Any number of threads may read a value that
  * none is changing.
  */
-abstract class ByteStore extends BinaryComparable {
+public abstract class ByteStore extends BinaryComparable {
   private static final byte[] EMPTY = {};
 
   private static final int LARGEST_ARRAY = Integer.MAX_VALUE - 8;
@@ -22,6 +22,9 @@ abstract class ByteStore extends BinaryComparable {
 
   /** Whether the user holds the array too, in which case a new value must not overwrite it. */
   private boolean shared;
+
+  // The class is public only because the compiler infers it for a list of both its subclasses.
+  ByteStore() {}
 
   @Override
   public int getLength() {

@@ -32,6 +32,7 @@ public class WritableComparator implements RawComparator {
   private record Scratch(DataInputBuffer in, WritableComparable left, WritableComparable right) {}
 
   private final @Nullable Class<? extends WritableComparable> keyClass;
+  private final @Nullable Object configuration;
 
   @SuppressWarnings("ThreadLocalUsage") // There is one comparator for a key class, not many.
   private final ThreadLocal<Scratch> scratch =
@@ -43,13 +44,22 @@ public class WritableComparator implements RawComparator {
   }
 
   protected WritableComparator(@Nullable Class<? extends WritableComparable> keyClass) {
-    this.keyClass = keyClass;
+    this(keyClass, null, false);
   }
 
   /** The flag makes no difference: keys are made when they are first needed. */
   protected WritableComparator(
       Class<? extends WritableComparable> keyClass, boolean createInstances) {
     this(keyClass);
+  }
+
+  /** Also hands a Hadoop {@code Configuration} to keys that are {@code Configurable}. */
+  protected WritableComparator(
+      @Nullable Class<? extends WritableComparable> keyClass,
+      @Nullable Object configuration,
+      boolean createInstances) {
+    this.keyClass = keyClass;
+    this.configuration = configuration;
   }
 
   /** The comparator of a class, which is first initialized so that it can define its own. */
@@ -72,7 +82,7 @@ public class WritableComparator implements RawComparator {
       throw new IllegalStateException(
           getClass().getName() + " cannot decode keys, because its constructor names no key class");
     }
-    return WritableFactories.newInstance(keyClass);
+    return WritableFactories.newInstance(keyClass, configuration);
   }
 
   /**
