@@ -1,0 +1,18 @@
+package dev.writ.benchmarks.rpc.peers;
+
+import dev.writ.benchmarks.rpc.load.Condition;
+import dev.writ.benchmarks.rpc.load.Framework;
+import java.io.IOException;
+
+/** Hadoop's own client, unchanged, and a Writ server of the same interface and Writable. */
+public final class HadoopToWrit implements Framework {
+  @Override
+  public Server serve(Condition condition) throws IOException {
+    return Writ.serve(Hadoop.Echo.class, condition::handle);
+  }
+
+  @Override
+  public Client connect(int port, Condition condition) {
+    return new Hadoop().connect(port, condition);
+  }
+}

@@ -1,0 +1,74 @@
+package dev.writ.benchmarks.rpc.peers;
+
+import com.google.common.collect.Iterables;
+import dev.writ.benchmarks.rpc.load.Framework;
+import dev.writ.client.RpcClient;
+import dev.writ.rpc.Streams;
+import dev.writ.server.RpcServer;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Flow;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What all of Writ's peers have in common. Nothing here departs from the defaults. */
+final class Writ {
+  private Writ() {}
+
+  static <T> Framework.Server serve(Class<T> protocol, T handler) throws IOException {
+    RpcServer server = RpcServer.builder().bind(Framework.HOST, 0).serve(protocol, handler).start();
+    return new Framework.Server(server.port(), server);
+  }
+
+  static <T> Flow.Publisher<T> publish(List<T> samples, int count) {
+    return Streams.of(Iterables.limit(Iterables.cycle(samples), count));
+  }
+
+  /** Takes items as fast as they come, as gRPC's client does, and waits for the last. */
+  static <T> void receive(Flow.Publisher<T> items, Consumer<? super T> receiver) {
+    CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
+    items.subscribe(
+        new Flow.Subscriber<T>() {
+          @Override
+          public void onSubscribe(Flow.Subscription subscription) {
+            subscription.request(Long.MAX_VALUE);
+          }
+
+          @Override
+          public void onNext(T item) {
+            try {
+              receiver.accept(item);
+            } catch (RuntimeException e) {
+              onError(e);
+            }
+          }
+
+          @Override
+          public void onError(Throwable failure) {
+            ended.completeExceptionally(failure);
+          }
+
+          @Override
+          public void onComplete() {
+            ended.complete(null);
+          }
+        });
+    ended.join();
+  }
+
+  /** A client with one proxy, which all callers share. */
+  abstract static class ProxyClient<T> implements Framework.Client {
+    private final RpcClient client = RpcClient.builder().build();
+    final T proxy;
+
+    ProxyClient(Class<T> protocol, String scheme, int port) {
+      proxy = client.proxy(protocol, scheme + "://" + Framework.HOST + ":" + port);
+    }
+
+    @Override
+    public void close() {
+      client.close();
+    }
+  }
+}
