@@ -59,6 +59,7 @@ final class Tables {
         .filter(other -> result.peer().rivals().contains(other.peer()))
         .min(comparingDouble(result::leadOver))
         .filter(best -> result.cell().headline() != Metric.CPU_SHARE) // Too near zero to divide.
+        .filter(best -> Double.isFinite(result.leadOver(best)))
         .map(
             best ->
                 String.format(
