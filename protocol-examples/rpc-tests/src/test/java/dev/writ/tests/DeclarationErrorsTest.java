@@ -1,0 +1,126 @@
+package dev.writ.tests;
+
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.writ.rpc.AtMostOnce;
+import dev.writ.rpc.Idempotent;
+import dev.writ.rpc.Local;
+import dev.writ.server.RpcServer;
+import dev.writ.testkit.LeakCheck;
+import java.io.File;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Flow;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** What cannot be a protocol is refused at once, with the place and the remedy. */
+@ExtendWith(LeakCheck.class)
+class DeclarationErrorsTest {
+  @RegisterExtension final Loopback rpc = new Loopback();
+
+  private <T> void assertRefused(Class<T> protocol, T implementation, String message) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> rpc.client().proxy(protocol, "127.0.0.1:1"))
+        .withMessage(message);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> RpcServer.builder().serve(protocol, implementation).start())
+        .withMessage(message);
+  }
+
+  @Test
+  void aClass() {
+    assertRefused(
+        String.class,
+        "",
+        "java.lang.String is not an interface. Pass the interface that it implements.");
+  }
+
+  @Test
+  void anUnsendableParameterAfterAStream() {
+    interface Files {
+      void put(Flow.Publisher<String> lines, int mode, File file);
+    }
+    assertRefused(
+        Files.class, (lines, mode, file) -> {}, "Files.put, parameter 3: java.io.File" + REMEDY);
+  }
+
+  @Test
+  void anUnsendableResult() {
+    interface Files {
+      CompletableFuture<List<File>> list();
+    }
+    assertRefused(Files.class, () -> null, "Files.list, result: java.io.File" + REMEDY);
+  }
+
+  private static final String REMEDY = " cannot be sent.";
+
+  @Test
+  void twoStreams() {
+    interface Zip {
+      void zip(Flow.Publisher<String> left, Flow.Publisher<String> right);
+    }
+    assertRefused(
+        Zip.class,
+        (left, right) -> {},
+        "Zip.zip, parameter 2: a method can take only one stream. Merge them into a stream of a sealed interface.");
+  }
+
+  @Test
+  void localWithoutABody() {
+    interface Helper {
+      @Local
+      void help();
+    }
+    assertRefused(
+        Helper.class,
+        () -> {},
+        "Helper.help: @Local needs a body to run. Make it a default method.");
+  }
+
+  @Test
+  void twoRulesForResending() {
+    interface Bank {
+      @Idempotent
+      @AtMostOnce
+      void pay();
+    }
+    assertRefused(
+        Bank.class,
+        () -> {},
+        "Bank.pay: @Idempotent and @AtMostOnce exclude each other. Keep one.");
+  }
+
+  @Test
+  void atMostOnceOnAStream() {
+    interface Bank {
+      @AtMostOnce
+      Flow.Publisher<String> pay();
+    }
+    assertRefused(
+        Bank.class,
+        () -> null,
+        "Bank.pay: @AtMostOnce cannot remember a stream. Remove it; unmarked calls never run twice.");
+  }
+
+  static class Overdrawn extends Exception {
+    Overdrawn(long by) {
+      super("by " + by);
+    }
+  }
+
+  @Test
+  void anExceptionThatCannotBeRebuilt() {
+    interface Bank {
+      void pay() throws Overdrawn;
+    }
+    assertRefused(
+        Bank.class,
+        () -> {},
+        "Bank.pay, throws clause: "
+            + Overdrawn.class.getName()
+            + " cannot be rebuilt for the caller. Give it a constructor that takes the message.");
+  }
+}

@@ -1,0 +1,6 @@
+package dev.writ.tests.elsewhere;
+
+import dev.writ.io.IntWritable;
+
+/** A Writable outside any protocol's package. */
+public class Foreign extends IntWritable {}
