@@ -8,7 +8,6 @@ import dev.writ.rpc.Local;
 import dev.writ.server.RpcServer;
 import dev.writ.testkit.LeakCheck;
 import java.io.File;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
@@ -18,7 +17,11 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** What cannot be a protocol is refused at once, with the place and the remedy. */
 @ExtendWith(LeakCheck.class)
+@SuppressWarnings("UnusedMethod") // The methods are only there to be refused.
 class DeclarationErrorsTest {
+  private static final String REMEDY =
+      " cannot be sent. Use a Writable, a record, an enum or a built-in type, or register a Codec for it.";
+
   @RegisterExtension final Loopback rpc = new Loopback();
 
   private <T> void assertRefused(Class<T> protocol, T implementation, String message) {
@@ -49,13 +52,11 @@ class DeclarationErrorsTest {
 
   @Test
   void anUnsendableResult() {
-    interface Files {
+    interface Folder {
       CompletableFuture<List<File>> list();
     }
-    assertRefused(Files.class, () -> null, "Files.list, result: java.io.File" + REMEDY);
+    assertRefused(Folder.class, () -> null, "Folder.list, result: java.io.File" + REMEDY);
   }
-
-  private static final String REMEDY = " cannot be sent.";
 
   @Test
   void twoStreams() {

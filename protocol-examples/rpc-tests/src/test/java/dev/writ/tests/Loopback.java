@@ -34,14 +34,20 @@ final class Loopback implements AfterEachCallback {
 
   RpcServer server() {
     try {
-      return server != null ? server : (server = serverBuilder.start());
+      if (server == null) {
+        server = serverBuilder.start();
+      }
+      return server;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
   RpcClient client() {
-    return client != null ? client : (client = clientBuilder.build());
+    if (client == null) {
+      client = clientBuilder.build();
+    }
+    return client;
   }
 
   static AbstractThrowableAssert<?, RpcException> assertFails(
