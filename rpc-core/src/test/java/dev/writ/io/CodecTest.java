@@ -167,6 +167,23 @@ class CodecTest {
   }
 
   @Test
+  void storedBytesNeverChange() throws IOException {
+    Mixed mixed =
+        new Mixed(
+            1,
+            new long[] {258},
+            Optional.of(new Pair("a", "")),
+            Map.of("k", List.of(new Text("v"))));
+    assertThat(HexFormat.of().formatHex(bytesOf(Codec.of(Mixed.class), mixed)))
+        .isEqualTo(
+            "00000001"
+                + "000000010000000000000102"
+                + "01016100"
+                + "00000001016b"
+                + "00000001010176");
+  }
+
+  @Test
   void nullIsRefusedByName() {
     assertThatIOException()
         .isThrownBy(() -> bytesOf(Codec.of(Pair.class), new Pair("a", null)))

@@ -10,47 +10,40 @@ import org.jspecify.annotations.Nullable;
 final class BasicPlane {
   static final int OVERRUN = 3;
 
-  private static final int SIZE_SHIFT = 5;
-  private static final int SURROGATE = 0x80;
-
   /**
-   * For all but the last six bits of a char: its encoding in the top bytes, and in the lowest byte
-   * the {@link #SURROGATE} flag, the size and the shift that puts those six bits in place. With no
-   * branch to mispredict, mixed scripts encode as fast as one.
+   * For each char, its encoding in the top bytes and the size of that in the lowest; 0 for a
+   * surrogate. Looking them up is twice as fast as computing them. Only text beyond ASCII loads it.
    */
-  private static final int[] PREFIXES = new int[1 << 10];
-
-  static {
-    for (int high = 0; high < PREFIXES.length; high++) {
-      char c = (char) (high << 6);
-      int size = c < 0x80 ? 1 : c < 0x800 ? 2 : 3;
-      int encoded =
-          size == 1
-              ? c
-              : size == 2 ? 0xc080 | high << 8 : 0xe08080 | high >> 6 << 16 | (high & 0x3f) << 8;
-      int shift = Integer.SIZE - Byte.SIZE * size;
-      PREFIXES[high] =
-          encoded << shift
-              | (Character.isSurrogate(c) ? SURROGATE : 0)
-              | size << SIZE_SHIFT
-              | shift;
-    }
-  }
+  private static final int[] ENCODINGS = encodings();
 
   private BasicPlane() {}
+
+  private static int[] encodings() {
+    int[] table = new int[Character.MAX_VALUE + 1];
+    for (int c = 0; c < table.length; c++) {
+      if (c < 0x80) {
+        table[c] = c << 24 | 1;
+      } else if (c < 0x800) {
+        table[c] = 0xc0800000 | (c >> 6) << 24 | (c & 0x3f) << 16 | 2;
+      } else if (c < Character.MIN_SURROGATE || c > Character.MAX_SURROGATE) {
+        table[c] = 0xe0808000 | (c >> 12) << 24 | (c >> 6 & 0x3f) << 16 | (c & 0x3f) << 8 | 3;
+      }
+    }
+    return table;
+  }
 
   /** Returns how many bytes it stored, or -1 if the text has a surrogate. */
   static int encode(String text, byte[] bytes, int start) {
     int at = start;
-    int seen = 0;
     for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      int prefix = PREFIXES[c >> 6];
-      BigEndian.setInt(bytes, at, prefix | (c & 0x3f) << prefix); // A shift counts five bits only.
-      at += prefix >> SIZE_SHIFT & 3;
-      seen |= prefix;
+      int encoding = ENCODINGS[text.charAt(i)];
+      if (encoding == 0) {
+        return -1;
+      }
+      BigEndian.setInt(bytes, at, encoding);
+      at += encoding & 3;
     }
-    return (seen & SURROGATE) == 0 ? at - start : -1;
+    return at - start;
   }
 
   /** Returns null unless the bytes are well-formed and within the plane. */

@@ -5,8 +5,9 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
-/** Buffers and arrays of primitives, big-endian and without a count, moved many values at once. */
+/** Buffers and arrays of primitives, without a count, moved many values at once. */
 public final class Bulk {
   /** The most bytes asked of a window at once. */
   private static final int PIECE = 4096;
@@ -18,22 +19,32 @@ public final class Bulk {
     if (buffer.hasArray()) {
       out.write(buffer.array(), buffer.arrayOffset() + buffer.position(), buffer.remaining());
     } else {
-      writeInPieces(out, buffer, buffer.remaining(), 1);
+      writeInPieces(out, buffer, buffer.remaining(), 1, buffer.order());
     }
   }
 
-  /** Writes an array of primitives that are {@code width} bytes each. */
+  /** Writes an array of primitives that are {@code width} bytes each, as DataOutput would. */
   public static void writeArray(DataOutput out, Object array, int width) throws IOException {
+    writeArray(out, array, width, ByteOrder.BIG_ENDIAN);
+  }
+
+  public static void writeArray(DataOutput out, Object array, int width, ByteOrder order)
+      throws IOException {
     if (array instanceof byte[] bytes) {
       out.write(bytes);
     } else {
-      writeInPieces(out, array, Array.getLength(array), width);
+      writeInPieces(out, array, Array.getLength(array), width, order);
     }
   }
 
-  /** Reads an array of {@code count} primitives, a count that may be a lie. */
+  /** Reads an array of {@code count} primitives as DataInput would. The count may be a lie. */
   public static Object readArray(DataInput in, Class<?> primitive, int width, int count)
       throws IOException {
+    return readArray(in, primitive, width, ByteOrder.BIG_ENDIAN, count);
+  }
+
+  public static Object readArray(
+      DataInput in, Class<?> primitive, int width, ByteOrder order, int count) throws IOException {
     if (primitive == byte.class) {
       return Lengths.readBytes(in, count);
     }
@@ -50,21 +61,21 @@ public final class Bulk {
     for (int done = 0, step; done < count; done += step) {
       step = Math.min(count - done, PIECE / width);
       int at = source.take(step * width);
-      unpack(ByteBuffer.wrap(source.window, at, step * width), array, done, step);
+      unpack(ByteBuffer.wrap(source.window, at, step * width).order(order), array, done, step);
     }
     return array;
   }
 
-  private static void writeInPieces(DataOutput out, Object values, int count, int width)
-      throws IOException {
+  private static void writeInPieces(
+      DataOutput out, Object values, int count, int width, ByteOrder order) throws IOException {
     for (int done = 0, step; done < count; done += step) {
       step = Math.min(count - done, PIECE / width);
       if (out instanceof Output output) {
         int at = output.claim(step * width);
-        pack(values, done, step, ByteBuffer.wrap(output.window, at, step * width));
+        pack(values, done, step, ByteBuffer.wrap(output.window, at, step * width).order(order));
       } else {
         byte[] piece = new byte[step * width];
-        pack(values, done, step, ByteBuffer.wrap(piece));
+        pack(values, done, step, ByteBuffer.wrap(piece).order(order));
         out.write(piece);
       }
     }

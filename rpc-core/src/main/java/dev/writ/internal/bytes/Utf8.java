@@ -53,19 +53,26 @@ public final class Utf8 {
     if (!(out instanceof Output output) || chars > SHORT_STRING) {
       return writeCopy(out, text);
     }
-    int at = output.reserve(SHORT_COUNT + 3 * chars + BasicPlane.OVERRUN);
-    int start = at + VarInts.size(chars);
-    if (!Ascii.copy(text, output.window, start)) {
-      return writeBeyondAscii(output, text, start);
+    if (chars <= Byte.MAX_VALUE) {
+      int at = output.reserve(1 + chars);
+      byte[] window = output.window;
+      if (Ascii.copy(text, window, at + 1)) {
+        window[at] = (byte) chars;
+        output.cursor = at + 1 + chars;
+        return chars;
+      }
     }
-    VarInts.set(output.window, at, chars);
-    output.cursor = start + chars;
-    return chars;
+    return writeInPlace(output, text);
   }
 
-  /** Encodes at {@code start}, and moves the bytes up if their count then needs more room. */
-  private static int writeBeyondAscii(Output out, String text, int start) throws IOException {
-    int length = BasicPlane.encode(text, out.window, start);
+  /** Guesses the size of the count, and moves the bytes up if it turns out larger. */
+  private static int writeInPlace(Output out, String text) throws IOException {
+    int chars = text.length();
+    int start = out.reserve(SHORT_COUNT + 3 * chars + BasicPlane.OVERRUN) + VarInts.size(chars);
+    int length =
+        chars > Byte.MAX_VALUE && Ascii.copy(text, out.window, start)
+            ? chars
+            : BasicPlane.encode(text, out.window, start);
     if (length < 0) {
       return writeCopy(out, text);
     }

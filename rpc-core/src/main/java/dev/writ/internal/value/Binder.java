@@ -7,15 +7,16 @@ import dev.writ.io.Codec;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the coder of each declared type, or says why it has none. Owned by one thread. */
@@ -109,8 +110,10 @@ final class Binder {
     Class<?> raw = type.raw;
     if (raw.isArray()) {
       Class<?> element = raw.getComponentType();
+      // The wire takes the order of today's processors, in which an array is a plain copy.
+      ByteOrder order = wire == null ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
       return element.isPrimitive()
-          ? new PrimitiveArrayCoder(element)
+          ? new PrimitiveArrayCoder(element, order)
           : new ArrayCoder(element, elements(type, 0, "the elements of " + place));
     }
     if (raw == List.class || raw == Set.class) {
@@ -180,7 +183,7 @@ final class Binder {
   }
 
   private Coder sealed(JavaType type) throws UnsendableException {
-    Map<String, JavaType> subtypes = new LinkedHashMap<>();
+    Map<String, JavaType> subtypes = new TreeMap<>(); // Reflection promises no order.
     collectSubtypes(type, subtypes);
     List<Class<?>> classes = new ArrayList<>();
     for (JavaType subtype : subtypes.values()) {

@@ -4,8 +4,8 @@ import static dev.writ.internal.bytes.BigEndian.getInt;
 import static dev.writ.internal.bytes.BigEndian.getLong;
 import static dev.writ.internal.bytes.BigEndian.getShort;
 
+import dev.writ.internal.bytes.ByteOrdering;
 import dev.writ.internal.bytes.VarInts;
-import dev.writ.io.WritableComparator;
 
 /** The order of one written field. */
 enum RawOrder {
@@ -32,6 +32,9 @@ enum RawOrder {
   int end(byte[] bytes, int at, int limit) {
     int room = limit - at;
     checkFits(width, room);
+    if (this == TEXT && bytes[at] >= 0) {
+      return at + 1 + checkFits(bytes[at], room - 1);
+    }
     if (this == TEXT || this == BYTES) {
       int prefix = checkFits(this == TEXT ? VarInts.sizeFrom(bytes[at]) : width, room);
       long count = this == TEXT ? VarInts.get(bytes, at) : getInt(bytes, at);
@@ -51,7 +54,7 @@ enum RawOrder {
     if (this == TEXT || this == BYTES) {
       int aStart = i + (this == TEXT ? VarInts.sizeFrom(a[i]) : width);
       int bStart = j + (this == TEXT ? VarInts.sizeFrom(b[j]) : width);
-      return WritableComparator.compareBytes(a, aStart, aEnd - aStart, b, bStart, bEnd - bStart);
+      return compareBytes(a, aStart, aEnd - aStart, b, bStart, bEnd - bStart);
     }
     return switch (this) {
       case BOOLEAN -> Boolean.compare(a[i] != 0, b[j] != 0);
@@ -67,5 +70,19 @@ enum RawOrder {
               Double.longBitsToDouble(getLong(a, i)), Double.longBitsToDouble(getLong(b, j)));
       default -> Long.compare(VarInts.get(a, i), VarInts.get(b, j));
     };
+  }
+
+  /**
+   * Most keys differ in their first word. Reading it even past a short field spares a branch on the
+   * length, which in a large sort is mispredicted behind a cache miss.
+   */
+  private static int compareBytes(byte[] a, int i, int aLength, byte[] b, int j, int bLength) {
+    if (i <= a.length - Long.BYTES && j <= b.length - Long.BYTES) {
+      int same = Long.numberOfLeadingZeros(getLong(a, i) ^ getLong(b, j)) >> 3;
+      if (same < Math.min(Long.BYTES, Math.min(aLength, bLength))) {
+        return Byte.compareUnsigned(a[i + same], b[j + same]);
+      }
+    }
+    return ByteOrdering.compare(a, i, aLength, b, j, bLength);
   }
 }

@@ -41,7 +41,7 @@ public final class Tuple {
     return description;
   }
 
-  /** Just enough of the types to tell overloads apart, such as {@code int,List,record Visit}. */
+  /** Just enough of the types to tell overloads apart, such as {@code int,List,record}. */
   public String shape() {
     StringJoiner shape = new StringJoiner(",");
     for (WireType type : types) {

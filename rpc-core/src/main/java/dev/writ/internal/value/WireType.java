@@ -112,11 +112,11 @@ public final class WireType {
     return true;
   }
 
-  /** The type without its arguments, which is all that tells Java's overloads apart. */
+  /** What outlasts any compatible change: the type without its arguments, label or members. */
   String erasure() {
     return switch (kind) {
       case ARRAY -> argument(0).erasure() + "[]";
-      case LIST, SET, MAP, OPTIONAL -> kind.label;
+      case LIST, SET, MAP, OPTIONAL, ENUM, RECORD, SEALED -> kind.label;
       default -> toString();
     };
   }

@@ -172,8 +172,9 @@ class EvolutionTest {
     assertThat(after.send(young, before)).isEqualTo(old);
     assertThatIOException()
         .isThrownBy(() -> after.send(new After.Clear(), before))
-        .withMessageStartingWith(
-            "The sender's sealed After has Clear, but the receiver's sealed Before has only (");
+        .withMessage(
+            "The sender's sealed After has Clear,"
+                + " but the receiver's sealed Before has only (Batch, Put)");
   }
 
   @Test

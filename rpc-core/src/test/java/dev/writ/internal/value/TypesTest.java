@@ -67,6 +67,13 @@ class TypesTest {
         .isEqualTo("01" + "01022f61" + "00000003" + "010100000001010000000000000007");
   }
 
+  @Test
+  void primitiveArraysAreLittleEndianOnTheWire() throws IOException {
+    assertThat(Peer.of(int[].class).write(new int[] {258}))
+        .asHexString()
+        .isEqualTo("01" + "00000001" + "02010000");
+  }
+
   @ParameterizedTest
   @ValueSource(
       classes = {
@@ -220,7 +227,7 @@ class TypesTest {
         List.of(int.class, new TypeToken<List<String>>() {}.getType(), Node[].class, Void.class);
     ProtocolTypes protocol = new Values(Map.of(), Set.of(), Set.of()).typesOf(getClass(), types);
     Tuple tuple = protocol.tuple(types);
-    assertThat(tuple.shape()).isEqualTo("int,List,record Node[],Void");
+    assertThat(tuple.shape()).isEqualTo("int,List,record[],Void");
 
     ValueInput in = new ValueInput(new byte[] {0, 0, 0, 5, 0, 0, 0}, 0, 7, new PeerClasses());
     assertThat(tuple.readerFor(tuple.description()).read(in)).containsExactly(5, null, null, null);

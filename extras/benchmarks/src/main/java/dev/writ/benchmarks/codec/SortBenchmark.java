@@ -12,7 +12,6 @@ import java.util.Arrays;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntBinaryOperator;
-import java.util.stream.IntStream;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.WritableComparable;
 import org.apache.hadoop.io.WritableComparator;
@@ -72,8 +71,8 @@ public class SortBenchmark {
   private final Codec<Pair> codec = Codec.of(Pair.class);
   private final RawComparator<Pair> derived = codec.comparator();
   private final WritableComparator fallback = WritableComparator.get(HadoopPair.class);
+  private Keys unsorted;
   private Keys keys;
-  private int[] sorted;
 
   /** Ten keys share each first string, so that the second matters. */
   @Setup
@@ -81,7 +80,7 @@ public class SortBenchmark {
     Random random = new Random(1);
     String[] firsts = new String[KEYS / 10];
     Arrays.setAll(firsts, unused -> Alphabet.ASCII.draw(random, 4, 16));
-    keys =
+    unsorted =
         new Keys(
             KEYS,
             out -> {
@@ -101,29 +100,26 @@ public class SortBenchmark {
   }
 
   private void sort(IntBinaryOperator order) {
-    int[] indexes = IntStream.range(0, KEYS).toArray();
+    keys = new Keys(unsorted);
     IndexedSortable sortable =
         new IndexedSortable() {
           @Override
           public int compare(int i, int j) {
-            return order.applyAsInt(indexes[i], indexes[j]);
+            return order.applyAsInt(i, j);
           }
 
           @Override
           public void swap(int i, int j) {
-            int index = indexes[i];
-            indexes[i] = indexes[j];
-            indexes[j] = index;
+            keys.swap(i, j);
           }
         };
     new QuickSort().sort(sortable, 0, KEYS);
-    sorted = indexes;
   }
 
   @TearDown
   public void checkOrder() {
     for (int i = 1; i < KEYS; i++) {
-      checkState(keys.compare(fallback, sorted[i - 1], sorted[i]) <= 0, "Key %s is misplaced", i);
+      checkState(keys.compare(fallback, i - 1, i) <= 0, "Key %s is misplaced", i);
     }
   }
 }
