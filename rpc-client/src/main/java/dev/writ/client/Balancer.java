@@ -10,41 +10,50 @@ import org.jspecify.annotations.Nullable;
  * least loaded would send all calls of an idle client to one server.
  */
 final class Balancer {
+  /** What the choice depends on. */
+  interface Candidate {
+    /** Whether it is connected, and a call with this history may go there. */
+    boolean isUsable(@Nullable Attempts attempts);
+
+    boolean isShunned(long now);
+
+    int weight();
+
+    /** Its calls under way, for each unit of weight. */
+    double load();
+  }
+
   private Balancer() {}
 
   /** Returns null if no server that the call may use is connected. */
-  static @Nullable Endpoint choose(List<Endpoint> endpoints, @Nullable Attempts attempts) {
+  static <T extends Candidate> @Nullable T choose(List<T> endpoints, @Nullable Attempts attempts) {
     if (endpoints.size() == 1) {
-      return isUsable(endpoints.get(0), attempts) ? endpoints.get(0) : null;
+      return endpoints.get(0).isUsable(attempts) ? endpoints.get(0) : null;
     }
-    Endpoint healthy = betterOfTwo(endpoints, attempts, Time.now());
+    T healthy = betterOfTwo(endpoints, attempts, Time.now());
     return healthy != null ? healthy : betterOfTwo(endpoints, attempts, Time.NEVER);
   }
 
-  private static @Nullable Endpoint betterOfTwo(
-      List<Endpoint> endpoints, @Nullable Attempts attempts, long now) {
-    Endpoint first = draw(endpoints, attempts, now, null);
-    Endpoint second = draw(endpoints, attempts, now, first);
+  private static <T extends Candidate> @Nullable T betterOfTwo(
+      List<T> endpoints, @Nullable Attempts attempts, long now) {
+    T first = draw(endpoints, attempts, now, null);
+    T second = draw(endpoints, attempts, now, first);
     return first == null || second == null || first.load() <= second.load() ? first : second;
   }
 
-  private static @Nullable Endpoint draw(
-      List<Endpoint> endpoints, @Nullable Attempts attempts, long now, @Nullable Endpoint except) {
-    Endpoint drawn = null;
+  private static <T extends Candidate> @Nullable T draw(
+      List<T> endpoints, @Nullable Attempts attempts, long now, @Nullable T except) {
+    T drawn = null;
     long total = 0;
     for (int i = 0; i < endpoints.size(); i++) {
-      Endpoint endpoint = endpoints.get(i);
-      if (endpoint != except && isUsable(endpoint, attempts) && !endpoint.isShunned(now)) {
-        total += endpoint.weight;
-        if (ThreadLocalRandom.current().nextLong(total) < endpoint.weight) {
+      T endpoint = endpoints.get(i);
+      if (endpoint != except && endpoint.isUsable(attempts) && !endpoint.isShunned(now)) {
+        total += endpoint.weight();
+        if (ThreadLocalRandom.current().nextLong(total) < endpoint.weight()) {
           drawn = endpoint;
         }
       }
     }
     return drawn;
-  }
-
-  private static boolean isUsable(Endpoint endpoint, @Nullable Attempts attempts) {
-    return endpoint.connection() != null && (attempts == null || attempts.mayUse(endpoint));
   }
 }

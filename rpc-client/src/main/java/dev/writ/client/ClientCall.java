@@ -47,6 +47,7 @@ abstract class ClientCall implements OutgoingCall, Receiver, CallTable.Entry, Ru
 
   private @Nullable Connection connection;
   private Outbox.@Nullable Queued unsent;
+  private int mark;
   private boolean done;
 
   ClientCall(Route route, RemoteMethod method) {
@@ -111,7 +112,7 @@ abstract class ClientCall implements OutgoingCall, Receiver, CallTable.Entry, Ru
 
   void sendOn(Connection chosen) {
     connection = chosen;
-    chosen.callStarted();
+    mark = chosen.callStarted();
     try {
       unsent = chosen.session().sendCall(this);
     } catch (IOException e) {
@@ -132,8 +133,8 @@ abstract class ClientCall implements OutgoingCall, Receiver, CallTable.Entry, Ru
       return false;
     }
     boolean delivered = unsent == null || !unsent.withdraw();
-    if (unsent != null && !delivered) {
-      from.session().sendCancel(id); // The server may hold the first parts.
+    if (unsent != null && !delivered && unsent.isBegun()) {
+      from.session().sendCancel(id); // The server holds the first parts.
     }
     connection = null;
     unsent = null;
@@ -153,7 +154,7 @@ abstract class ClientCall implements OutgoingCall, Receiver, CallTable.Entry, Ru
             ? "a connection" + attempts().lastTrouble()
             : "a reply from " + connection.endpoint;
     if (connection != null) {
-      connection.endpoint.shun();
+      connection.callExpired(mark);
     }
     abort(
         Failure.refused(

@@ -22,6 +22,7 @@ final class Connection extends Link implements ClientSession.Events {
   private boolean ready;
   private boolean retired;
   private int calls;
+  private int framesHeard;
   private @Nullable Failure goodbye;
 
   Connection(Channel channel, Endpoint endpoint) {
@@ -47,9 +48,19 @@ final class Connection extends Link implements ClientSession.Events {
     return calls;
   }
 
-  void callStarted() {
+  /** Returns the mark to give to {@link #callExpired}. */
+  int callStarted() {
     calls++;
     watch();
+    return framesHeard;
+  }
+
+  /** Without pongs, a call that expires in silence is the only sign of a dead connection. */
+  void callExpired(int mark) {
+    endpoint.shun();
+    if (mark == framesHeard && !session.hasPong() && !session.isMidMessage()) {
+      retire();
+    }
   }
 
   void callEnded() {
@@ -80,6 +91,7 @@ final class Connection extends Link implements ClientSession.Events {
   }
 
   private @Nullable ClientCall find(long callId) {
+    framesHeard++;
     ClientCall call = route.find(callId);
     return call != null && call.connection() == this ? call : null;
   }
@@ -105,7 +117,7 @@ final class Connection extends Link implements ClientSession.Events {
   public void onCredit(long callId, int bytes) {
     ClientCall call = find(callId);
     if (call != null && call.upload != null) {
-      call.upload.addCredit(bytes);
+      call.upload.addCredit(bytes, valve());
     }
   }
 

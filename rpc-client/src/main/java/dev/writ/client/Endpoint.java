@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * One server of a target: its connection, and how it has been doing. Owned by the route's event
  * loop.
  */
-final class Endpoint {
+final class Endpoint implements Balancer.Candidate {
   private enum State {
     IDLE,
     CONNECTING,
@@ -48,7 +48,18 @@ final class Endpoint {
     return connection;
   }
 
-  double load() {
+  @Override
+  public boolean isUsable(@Nullable Attempts attempts) {
+    return connection != null && (attempts == null || attempts.mayUse(this));
+  }
+
+  @Override
+  public int weight() {
+    return weight;
+  }
+
+  @Override
+  public double load() {
     return connection == null ? 0 : (double) connection.calls() / weight;
   }
 
@@ -142,7 +153,8 @@ final class Endpoint {
     }
   }
 
-  boolean isShunned(long now) {
+  @Override
+  public boolean isShunned(long now) {
     return now < shunnedUntil;
   }
 

@@ -5,12 +5,16 @@ import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.transport.Payload;
 import dev.writ.internal.wire.Decoder;
 import dev.writ.rpc.RpcException;
+import dev.writ.rpc.Status;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A call that completes a future, on a thread where whatever is chained to it may block. */
 final class FutureCall extends UnaryCall {
+  private static final int CALL_BYTES = 1024;
+
   private final CallFuture future = new CallFuture();
+  private long weight;
 
   FutureCall(Route route, RemoteMethod method) {
     super(route, method);
@@ -18,6 +22,16 @@ final class FutureCall extends UnaryCall {
 
   @Override
   CompletableFuture<?> start() {
+    // A caller that never waits can outrun the event loop, which applies the exact limits.
+    weight = (long) CALL_BYTES + arguments().size();
+    long most = route.engine.argumentBytes.limit() + route.engine.calls.limit() * CALL_BYTES;
+    if (route.futureBytes.addAndGet(weight) > most) {
+      route.futureBytes.addAndGet(-weight);
+      arguments().release();
+      throw Failure.refused(
+              Status.OVERLOADED, "the client's open calls are over maxCalls and maxBufferedBytes")
+          .toException(where());
+    }
     route.post(this);
     return future;
   }
@@ -26,6 +40,7 @@ final class FutureCall extends UnaryCall {
   void succeeded(Payload message, Decoder decoder) {
     route.engine.callbacks.execute(
         () -> {
+          route.futureBytes.addAndGet(-weight);
           try {
             future.complete(decode(message, decoder));
           } catch (RpcException unreadable) {
@@ -36,7 +51,11 @@ final class FutureCall extends UnaryCall {
 
   @Override
   void failed(Failure failure) {
-    route.engine.callbacks.execute(() -> future.fail(exceptionFor(failure)));
+    route.engine.callbacks.execute(
+        () -> {
+          route.futureBytes.addAndGet(-weight);
+          future.fail(exceptionFor(failure));
+        });
   }
 
   /** Passes on that the user has given up, by cancelling or by a timeout of the future's own. */

@@ -1,9 +1,12 @@
 package dev.writ.client;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.writ.internal.call.Failure;
 import dev.writ.internal.protocol.RemoteMethod.Resend;
 import dev.writ.rpc.Outcome;
 import dev.writ.rpc.Status;
+import java.util.function.LongSupplier;
 
 /**
  * Decides whether a failed attempt is followed by another. Retries that cost a server anything draw
@@ -21,7 +24,19 @@ final class Retries {
 
   private static final int MOST_LOST_ATTEMPTS = 5;
 
-  private int budget = FULL;
+  /**
+   * Time refills it too, by ten retries a second, or a client with few calls would never recover.
+   */
+  private static final long NANOS_PER_SUCCESS = MILLISECONDS.toNanos(10);
+
+  private final LongSupplier clock;
+  private long refilledAt;
+  private long budget = FULL;
+
+  Retries(LongSupplier clock) {
+    this.clock = clock;
+    this.refilledAt = clock.getAsLong();
+  }
 
   void succeeded() {
     budget = Math.min(FULL, budget + 1);
@@ -34,6 +49,9 @@ final class Retries {
 
   /** The server answered with this failure. */
   boolean afterAnswer(ClientCall call, Connection connection, Failure failure) {
+    if (failure.outcome() == Outcome.UNKNOWN && call.method.resend() == Resend.ANYWHERE) {
+      return afterLoss(call, connection, failure); // The server stopped before the call finished.
+    }
     if (!meansTryElsewhere(failure) || call.hasStreamed()) {
       return false;
     }
@@ -42,7 +60,7 @@ final class Retries {
       return true; // Its server is leaving, not struggling.
     }
     call.attempts().refusedBy(connection.endpoint);
-    return call.route.hasServerFor(call) && spend(KEPT_FOR_LOST_CALLS);
+    return call.route.hasServerFor(call) && affordsAfterRefusal();
   }
 
   /** The connection ended with this failure before the call was answered. */
@@ -63,10 +81,21 @@ final class Retries {
       attempts.memoryToken = connection.session().memoryToken();
     }
     return (call.method.resend() == Resend.ANYWHERE || attempts.memoryToken.isPresent())
-        && spend(0);
+        && affordsAfterLoss();
+  }
+
+  boolean affordsAfterRefusal() {
+    return spend(KEPT_FOR_LOST_CALLS);
+  }
+
+  boolean affordsAfterLoss() {
+    return spend(0);
   }
 
   private boolean spend(int kept) {
+    long earned = (clock.getAsLong() - refilledAt) / NANOS_PER_SUCCESS;
+    refilledAt += earned * NANOS_PER_SUCCESS;
+    budget = Math.min(FULL, budget + earned);
     boolean affordable = budget - SUCCESSES_PER_RETRY >= kept;
     if (affordable) {
       budget -= SUCCESSES_PER_RETRY;

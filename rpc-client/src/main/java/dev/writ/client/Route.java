@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,10 +32,16 @@ final class Route {
   final ClientWire wire;
   final EventLoop loop;
   final UUID clientId = UUID.randomUUID();
-  final Retries retries = new Retries();
+  final Retries retries = new Retries(Time::now);
 
   /** How this target's blocking callers wait. */
   final Patience patience = new Patience(400);
+
+  /** Stream items that have come and that their subscribers have yet to take. */
+  final Budget.Share itemShare;
+
+  /** What the calls weigh whose futures are open, admitted or not. Callers add to it. */
+  final AtomicLong futureBytes = new AtomicLong();
 
   private final Target target;
   private final Mailbox mailbox;
@@ -59,6 +66,7 @@ final class Route {
     mailbox = new Mailbox(loop);
     callShare = engine.calls.newShare();
     byteShare = engine.argumentBytes.newShare();
+    itemShare = engine.connectionBytes.newShare();
     calls = new CallTable<>(loop);
   }
 
@@ -99,9 +107,7 @@ final class Route {
       return Failure.refused(
           Status.OVERLOADED, "the client has too many calls (maxCalls: " + callShare + ")");
     } else if (!byteShare.fits(size)) {
-      return Failure.refused(
-          Status.OVERLOADED,
-          "the client has no room for " + size + " bytes (maxBufferedBytes: " + byteShare + ")");
+      return Failure.refused(Status.OVERLOADED, "the client has " + byteShare.noRoomFor(size));
     }
     return null;
   }

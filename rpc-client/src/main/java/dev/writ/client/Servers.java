@@ -68,9 +68,12 @@ final class Servers implements Resolver.Listener {
   @Nullable Failure whyHopeless(ClientCall call) {
     Attempts attempts = call.attempts();
     boolean wasSent = attempts.wasRefused() || attempts.inDoubt;
-    if (endpoints.isEmpty() && !wasSent) {
+    if (endpoints.isEmpty() && call.waitsForReady && attempts.only == null) {
+      attempts.last = wasSent ? attempts.last : absence;
+      return null;
+    } else if (endpoints.isEmpty() && !wasSent) {
       attempts.last = absence;
-      return call.waitsForReady ? null : absence;
+      return absence;
     }
     boolean hopeless = true;
     for (Endpoint endpoint : endpoints) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.writ.internal.call.Failure;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.stream.StreamReceiver;
+import dev.writ.internal.stream.Window;
 import dev.writ.internal.transport.Payload;
 import dev.writ.internal.wire.Decoder;
 import dev.writ.rpc.Outcome;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** A call whose result is a stream. It is sent when the subscriber arrives. */
 final class StreamCall extends ClientCall implements StreamReceiver.Port {
   private final StreamReceiver items;
+
+  private long heldBytes;
   private int firstCredit;
 
   /** Set when the first item arrives. */
@@ -22,6 +25,7 @@ final class StreamCall extends ClientCall implements StreamReceiver.Port {
 
   StreamCall(Route route, RemoteMethod method) {
     super(route, method);
+
     items = new StreamReceiver(this, route.engine.callbacks);
   }
 
@@ -65,16 +69,29 @@ final class StreamCall extends ClientCall implements StreamReceiver.Port {
       decoder = connection.session().resultDecoder(method);
       connection.endpoint.answeredWell();
     }
-    items.offer(item);
+    if (route.itemShare.tryTake(Window.cost(item))) {
+      heldBytes += Window.cost(item);
+      items.offer(item);
+    } else {
+      item.release();
+      reject(Status.OVERLOADED, route.itemShare.noRoomFor(item.size()));
+    }
+  }
+
+  private void giveBack(long bytes) {
+    heldBytes -= bytes;
+    route.itemShare.giveBack(bytes);
   }
 
   void endOfItems() {
     finishWell();
+    giveBack(heldBytes);
     items.complete();
   }
 
   @Override
   void failed(Failure failure) {
+    giveBack(heldBytes);
     Failure truth = decoder != null ? failure.with(Outcome.EXECUTED) : failure;
     if (failure.status() == Status.DEADLINE_EXCEEDED || failure.status() == Status.CANCELLED) {
       items.abort(() -> exceptionFor(truth));
@@ -90,7 +107,13 @@ final class StreamCall extends ClientCall implements StreamReceiver.Port {
 
   @Override
   public void consumed(int credit) {
-    route.post(() -> grant(credit));
+    route.post(
+        () -> {
+          if (!isDone()) {
+            giveBack(credit);
+            grant(credit);
+          }
+        });
   }
 
   @Override

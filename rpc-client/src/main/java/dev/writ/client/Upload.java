@@ -2,12 +2,15 @@ package dev.writ.client;
 
 import dev.writ.internal.call.Failure;
 import dev.writ.internal.stream.StreamSender;
+import dev.writ.internal.transport.Outbox;
 import dev.writ.internal.transport.Payload;
+import dev.writ.internal.transport.Valve;
 import dev.writ.internal.wire.writ.NativeWire;
 import dev.writ.rpc.Outcome;
 import dev.writ.rpc.Status;
 import java.io.IOException;
 import java.util.concurrent.Flow;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A call's stream parameter. The publisher is left alone until the handler asks for items, so that
@@ -16,29 +19,29 @@ import java.util.concurrent.Flow;
 final class Upload implements StreamSender.Port {
   private final ClientCall call;
   private final Flow.Publisher<?> publisher;
-  private final StreamSender sender;
-  private boolean started;
+  private @Nullable StreamSender sender;
 
   Upload(ClientCall call, Flow.Publisher<?> publisher) {
     this.call = call;
     this.publisher = publisher;
-    this.sender = new StreamSender(this, call.route.engine.callbacks);
   }
 
   boolean isStarted() {
-    return started;
+    return sender != null;
   }
 
-  void addCredit(int bytes) {
-    sender.addCredit(bytes);
-    if (!started) {
-      started = true;
+  void addCredit(int bytes, Valve valve) {
+    if (sender == null) {
+      sender = new StreamSender(this, call.route.engine.callbacks, valve);
       sender.start(publisher);
     }
+    sender.addCredit(bytes);
   }
 
   void stop() {
-    sender.stop();
+    if (sender != null) {
+      sender.stop();
+    }
   }
 
   @Override
@@ -48,16 +51,18 @@ final class Upload implements StreamSender.Port {
   }
 
   @Override
-  public void send(Payload item) {
-    call.route.post(
-        () -> {
-          Connection connection = call.connection();
-          if (connection == null) {
-            item.release();
-          } else {
-            connection.session().streams().sendItem(call.id, item);
-          }
-        });
+  public void post(Runnable task) {
+    call.route.post(task);
+  }
+
+  @Override
+  public Outbox.@Nullable Queued send(Payload item) {
+    Connection connection = call.connection();
+    if (connection == null) {
+      item.release();
+      return null;
+    }
+    return connection.session().streams().sendItem(call.id, item);
   }
 
   @Override

@@ -153,13 +153,11 @@ final class ServerCall extends CancellableCall implements Receiver, CallTable.En
           "the call expired after " + Time.describe(waited) + " in the server's queue");
     }
     // Under overload every call would start just before its deadline, and none would finish in
-    // time.
-    if (waited > expiry() - now && connection.dispatcher.hasQueue()) {
+    // time. Hadoop's wire does not tell the deadline.
+    long longest = expiry() == Time.NEVER ? connection.limits().silenceNanos() : expiry() - now;
+    if (waited > longest && connection.dispatcher.hasQueue()) {
       return Failure.refused(
-          Status.OVERLOADED,
-          "the call spent "
-              + Time.describe(waited)
-              + ", over half its time, in the server's queue");
+          Status.OVERLOADED, "the server's queue held the call for " + Time.describe(waited));
     }
     return null;
   }

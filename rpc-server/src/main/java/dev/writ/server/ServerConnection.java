@@ -136,9 +136,7 @@ final class ServerConnection extends Link implements ServerSession.Events {
       return Failure.refused(
           Status.OVERLOADED, "the server has too many calls (maxCalls: " + callShare + ")");
     } else if (!memory().tryTake(bytes)) {
-      return Failure.refused(
-          Status.OVERLOADED,
-          "the server has no room for " + bytes + " bytes (maxBufferedBytes: " + memory() + ")");
+      return Failure.refused(Status.OVERLOADED, "the server has " + memory().noRoomFor(bytes));
     }
     callShare.take(1);
     unfinished++;
@@ -228,13 +226,24 @@ final class ServerConnection extends Link implements ServerSession.Events {
   protected void sent() {
     if (isOpen()) {
       int unsent = outbox().backlog();
-      channel().config().setAutoRead(unsent < MOST_UNSENT);
-      queue.hold(unsent > 0 && !memory().fits(dispatcher.memory.limit() / 4));
+      boolean cramped = unsent > 0 && !memory().fits(dispatcher.memory.limit() / 4);
+      channel().config().setAutoRead(unsent < MOST_UNSENT && !cramped);
+      queue.hold(cramped);
       if (!outbox().isEmpty()) {
         watch();
       } else if (draining) {
         settle();
       }
+    }
+  }
+
+  @Override
+  protected void readWithBacklog() {
+    // Once a client has shut its output, Netty reads all that is left, whether asked to or not.
+    if (!channel().config().isAutoRead() && !memory().canOverdraw(0)) {
+      abort(new IOException("the client sends calls and reads no replies"));
+    } else {
+      sent();
     }
   }
 
@@ -283,7 +292,15 @@ final class ServerConnection extends Link implements ServerSession.Events {
       calls.stopTimer();
       whenGone.accept(this);
     } else if (draining && isOpen() && closer == null && outbox().isEmpty()) {
-      closer = channel().eventLoop().schedule(this::terminate, lingerMillis, MILLISECONDS);
+      closer = channel().eventLoop().schedule(this::endLinger, lingerMillis, MILLISECONDS);
+    }
+  }
+
+  /** A slow reader may still be taking its last reply, and then {@link #sent} settles again. */
+  private void endLinger() {
+    closer = null;
+    if (outbox().isEmpty()) {
+      terminate();
     }
   }
 
@@ -316,5 +333,6 @@ final class ServerConnection extends Link implements ServerSession.Events {
       }
     }
     queue.hold(false);
+    settle(); // The last call may have finished since the channel closed.
   }
 }

@@ -6,6 +6,7 @@ import dev.writ.internal.call.Failure;
 import dev.writ.internal.stream.StreamReceiver;
 import dev.writ.internal.stream.StreamSender;
 import dev.writ.internal.stream.Window;
+import dev.writ.internal.transport.Outbox;
 import dev.writ.internal.transport.Payload;
 import dev.writ.internal.transport.Receiver;
 import dev.writ.internal.wire.StreamFrames;
@@ -38,7 +39,7 @@ final class ServerStreams implements Receiver {
     this.id = call.request.id();
     Executor callbacks = call.wrap(connection.dispatcher.callbacks);
     this.input = new StreamReceiver(new Input(), callbacks);
-    this.sender = new StreamSender(output, callbacks);
+    this.sender = new StreamSender(output, callbacks, connection.valve());
   }
 
   /** The stream parameter. Any thread may ask. */
@@ -64,9 +65,7 @@ final class ServerStreams implements Receiver {
       item.release();
     } else if (!connection.memory().tryTake(cost)) {
       item.release();
-      reject(
-          Status.OVERLOADED,
-          "no room for " + item.size() + " bytes (maxBufferedBytes: " + connection.memory() + ")");
+      reject(Status.OVERLOADED, connection.memory().noRoomFor(item.size()));
     } else {
       heldBytes += cost;
       input.offer(item);
@@ -108,16 +107,6 @@ final class ServerStreams implements Receiver {
     }
   }
 
-  private void send(Payload item) {
-    Failure noRoom = connection.checkRoomForReply(item.size());
-    if (stopped || noRoom != null) {
-      item.release();
-      call.cancel(noRoom);
-    } else {
-      frames.sendItem(id, item);
-    }
-  }
-
   private final class Input implements StreamReceiver.Port {
     @Override
     public void subscribed(int credit) {
@@ -151,15 +140,26 @@ final class ServerStreams implements Receiver {
 
     @Override
     public Payload encode(Object item) throws IOException {
+      if (!flowed) {
+        flowed = true;
+      }
       return call.request.writeResult(item);
     }
 
     @Override
-    public void send(Payload item) {
-      if (!flowed) {
-        flowed = true;
+    public void post(Runnable task) {
+      connection.post(task);
+    }
+
+    @Override
+    public Outbox.@Nullable Queued send(Payload item) {
+      Failure noRoom = connection.checkRoomForReply(item.size());
+      if (!stopped && noRoom == null) {
+        return frames.sendItem(id, item);
       }
-      connection.post(() -> ServerStreams.this.send(item));
+      item.release();
+      call.cancel(noRoom);
+      return null;
     }
 
     @Override

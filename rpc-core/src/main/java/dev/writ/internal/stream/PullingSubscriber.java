@@ -1,5 +1,6 @@
 package dev.writ.internal.stream;
 
+import dev.writ.internal.transport.IoLoops;
 import dev.writ.rpc.Outcome;
 import dev.writ.rpc.RpcException;
 import dev.writ.rpc.Status;
@@ -32,6 +33,10 @@ public final class PullingSubscriber<T> implements Flow.Subscriber<T>, Spliterat
 
   @SuppressWarnings("unchecked") // A StreamReceiver's items have the type that its method declares.
   public static <T> Stream<T> stream(Flow.Publisher<T> publisher) {
+    if (IoLoops.isIoThread()) {
+      throw new IllegalStateException(
+          "Streams.consume blocks, so a @NonBlocking handler may not call it. Subscribe to the stream, or remove @NonBlocking.");
+    }
     PullingSubscriber<T> subscriber = new PullingSubscriber<>();
     if (publisher instanceof StreamReceiver remote) {
       // The consumer decodes the items itself, which saves a hand-over for each.

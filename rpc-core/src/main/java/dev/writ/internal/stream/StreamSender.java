@@ -2,7 +2,9 @@ package dev.writ.internal.stream;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.writ.internal.transport.Outbox;
 import dev.writ.internal.transport.Payload;
+import dev.writ.internal.transport.Valve;
 import java.io.IOException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
@@ -21,8 +23,15 @@ public final class StreamSender implements Flow.Subscriber<Object> {
   public interface Port {
     Payload encode(Object item) throws IOException;
 
-    /** Sends an item and releases it. */
-    void send(Payload item);
+    /** Runs a task on the connection's event loop. */
+    void post(Runnable task);
+
+    /**
+     * On the event loop, sends an item and releases it.
+     *
+     * @return null unless it waits in the outbox
+     */
+    Outbox.@Nullable Queued send(Payload item);
 
     void completed();
 
@@ -33,13 +42,20 @@ public final class StreamSender implements Flow.Subscriber<Object> {
 
   private final Port port;
   private final Executor executor;
+  private final Valve valve;
+  private final Runnable resume = this::resume;
   private final AtomicLong credit = new AtomicLong();
   private final AtomicInteger pulls = new AtomicInteger();
   private final AtomicBoolean ended = new AtomicBoolean();
   private volatile Flow.@Nullable Subscription subscription;
   private volatile boolean requested;
+  private volatile boolean atValve;
 
-  public StreamSender(Port port, Executor executor) {
+  /** Whether the next item has waited its turn, whatever other streams have sent since. */
+  private volatile boolean hasTurn;
+
+  public StreamSender(Port port, Executor executor, Valve valve) {
+    this.valve = valve;
     this.port = port;
     this.executor = executor;
   }
@@ -66,6 +82,9 @@ public final class StreamSender implements Flow.Subscriber<Object> {
     if (!ended.getAndSet(true)) {
       executor.execute(this::cancelSubscription);
     }
+    if (atValve) {
+      valve.forget(resume);
+    }
   }
 
   private void cancelSubscription() {
@@ -85,7 +104,7 @@ public final class StreamSender implements Flow.Subscriber<Object> {
     try {
       do {
         Flow.Subscription current = subscription;
-        if (current != null && !requested && credit.get() > 0 && !ended.get()) {
+        if (current != null && !requested && credit.get() > 0 && !ended.get() && passValve()) {
           requested = true;
           current.request(1);
         }
@@ -95,6 +114,25 @@ public final class StreamSender implements Flow.Subscriber<Object> {
     }
   }
 
+  private boolean passValve() {
+    if (atValve) {
+      return false;
+    } else if (hasTurn) {
+      hasTurn = false;
+    } else if (!valve.isOpen()) {
+      atValve = true;
+      valve.whenOpen(resume);
+      return false;
+    }
+    return true;
+  }
+
+  private void resume() {
+    hasTurn = true;
+    atValve = false;
+    executor.execute(this::pull);
+  }
+
   private void abandon(Throwable thrown) {
     onError(thrown);
     cancelSubscription();
@@ -102,6 +140,10 @@ public final class StreamSender implements Flow.Subscriber<Object> {
 
   @Override
   public void onSubscribe(Flow.Subscription newSubscription) {
+    if (subscription != null) {
+      newSubscription.cancel();
+      return;
+    }
     subscription = newSubscription;
     if (ended.get()) {
       newSubscription.cancel();
@@ -121,8 +163,10 @@ public final class StreamSender implements Flow.Subscriber<Object> {
     }
     try {
       Payload encoded = port.encode(requireNonNull(item, "a stream cannot hold null"));
-      credit.addAndGet(-Window.cost(encoded));
-      port.send(encoded);
+      int cost = Window.cost(encoded);
+      credit.addAndGet(-cost);
+      valve.enter(cost);
+      port.post(() -> valve.leave(cost, port.send(encoded)));
     } catch (Throwable thrown) {
       if (!ended.getAndSet(true)) {
         port.encodingFailed(thrown);

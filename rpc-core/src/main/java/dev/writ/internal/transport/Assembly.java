@@ -88,7 +88,7 @@ public final class Assembly {
   }
 
   private void rejectForLackOfRoom() throws IOException {
-    reject(Status.OVERLOADED, "no room for " + size + " bytes (maxBufferedBytes: " + memory + ")");
+    reject(Status.OVERLOADED, memory.noRoomFor(size));
   }
 
   private void reject(Status status, String reason) throws IOException {

@@ -59,6 +59,10 @@ public final class Budget {
       take(-amount);
     }
 
+    public String noRoomFor(long bytes) {
+      return "no room for " + bytes + " bytes (maxBufferedBytes: " + this + ")";
+    }
+
     /** The numbers behind a refusal. */
     @Override
     public String toString() {

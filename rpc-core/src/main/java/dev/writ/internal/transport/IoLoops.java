@@ -24,6 +24,8 @@ import io.netty.channel.socket.nio.NioServerDomainSocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.channel.unix.DomainSocketAddress;
+import io.netty.util.concurrent.Future;
+import io.netty.util.concurrent.ImmediateEventExecutor;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.UnixDomainSocketAddress;
@@ -51,7 +53,15 @@ public final class IoLoops {
               Executor executor, IoHandlerFactory shared, Object... arguments) {
             PatientSelect select = new PatientSelect();
             return select.serving(
-                new SingleThreadIoEventLoop(this, executor, handlers(() -> select)));
+                new SingleThreadIoEventLoop(this, executor, handlers(() -> select)) {
+                  /**
+                   * Telling the group would start Netty's global thread, which outlives close().
+                   */
+                  @Override
+                  public Future<?> terminationFuture() {
+                    return ImmediateEventExecutor.INSTANCE.newPromise();
+                  }
+                });
           }
         };
   }

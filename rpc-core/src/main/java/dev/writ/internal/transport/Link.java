@@ -33,9 +33,11 @@ public abstract class Link extends ChannelInboundHandlerAdapter {
   private final Limits limits;
   private final Budget.Share memory;
   private final Outbox outbox;
+  private final Valve valve = new Valve();
   private boolean open = true;
   private @Nullable Future<?> timer;
   private boolean heard;
+  private long stuckBytes;
   private int silentTicks;
 
   protected Link(Channel channel, Limits limits, Budget memory) {
@@ -60,6 +62,9 @@ public abstract class Link extends ChannelInboundHandlerAdapter {
   /** The outbox has handed bytes to the socket, or the socket has taken them. */
   protected void sent() {}
 
+  /** Bytes have been read, and the answers to them wait for room in the socket. */
+  protected void readWithBacklog() {}
+
   public final Channel channel() {
     return channel;
   }
@@ -74,6 +79,10 @@ public abstract class Link extends ChannelInboundHandlerAdapter {
 
   public final Outbox outbox() {
     return outbox;
+  }
+
+  public final Valve valve() {
+    return valve;
   }
 
   public final boolean isOpen() {
@@ -148,14 +157,17 @@ public abstract class Link extends ChannelInboundHandlerAdapter {
   private void tick() {
     timer = null;
     boolean expected = expectsPeer();
-    boolean silent = !heard;
+    long stuckBefore = stuckBytes;
+    stuckBytes = channel.bytesBeforeWritable();
+    boolean silent = !heard && stuckBytes >= stuckBefore; // One write can outlast many ticks.
     heard = false;
     silentTicks = silent && expected ? silentTicks + 1 : 0;
     if (silentTicks == SILENT_TICKS_TO_GIVE_UP) {
       long nanos = limits.silenceNanos() / TICKS_PER_TIMEOUT * SILENT_TICKS_TO_GIVE_UP;
       abort(new SocketTimeoutException("the peer was silent for " + Time.describe(nanos)));
     } else if (expected || hasCalls()) {
-      if (silent && channel.isWritable()) {
+      // A peer in the middle of a long message cannot ask, as its pings wait behind the message.
+      if ((silent || session().isMidMessage()) && channel.isWritable()) {
         session().ping();
       }
       watch();
@@ -170,6 +182,9 @@ public abstract class Link extends ChannelInboundHandlerAdapter {
         heard = true;
         session().read(bytes);
         watch();
+        if (outbox.backlog() > 0) {
+          readWithBacklog();
+        }
       }
     } catch (Throwable e) {
       if (open) {

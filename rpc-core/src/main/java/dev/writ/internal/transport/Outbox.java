@@ -46,6 +46,7 @@ public final class Outbox {
   private @Nullable ByteBuf batch;
   private int lastBatchSize;
   private boolean flushScheduled;
+  private long queuedSoFar;
   private long unflushedBytes;
   private @Nullable ChannelFuture lastWrite;
 
@@ -59,7 +60,9 @@ public final class Outbox {
     private final long callId;
     private final Head head;
     private final @Nullable PartHead partHead;
+    private final long order = queuedSoFar++;
     private @Nullable Payload payload;
+    private @Nullable Runnable whenGone;
     private int nextChunk;
     private boolean sent;
 
@@ -79,6 +82,19 @@ public final class Outbox {
       return !sent;
     }
 
+    /** Whether the peer may hold some parts of the message. */
+    public boolean isBegun() {
+      return nextChunk > 0;
+    }
+
+    void whenGone(Runnable action) {
+      if (payload == null) {
+        action.run();
+      } else {
+        whenGone = action;
+      }
+    }
+
     private void free() {
       if (payload != null) {
         link.memory().giveBack(payload.size() + QUEUE_ENTRY_BYTES);
@@ -86,6 +102,9 @@ public final class Outbox {
         payload = null;
         if (lastParted.get(callId) == this) {
           lastParted.remove(callId);
+        }
+        if (whenGone != null) {
+          whenGone.run();
         }
       }
     }
@@ -216,7 +235,10 @@ public final class Outbox {
       boolean more = channel.isWritable();
       while (more) {
         // Each turn takes a part, so that a flood of small messages cannot starve a large one.
-        more = advance(parted);
+        more = !parted.isEmpty();
+        if (isTurnOfParted()) {
+          advance(parted);
+        }
         while (advance(whole)) {
           if (!channel.isWritable()) {
             break;
@@ -230,6 +252,13 @@ public final class Outbox {
     } catch (Throwable e) {
       link.abort(e);
     }
+  }
+
+  /** A large item must not overtake the small ones that its stream sent before it. */
+  private boolean isTurnOfParted() {
+    Queued large = first(parted);
+    Queued small = first(whole);
+    return large != null && (small == null || large.order < small.order);
   }
 
   private static boolean advance(Deque<Queued> queue) {

@@ -1,13 +1,18 @@
 package dev.writ.internal.wire;
 
+import dev.writ.internal.transport.Outbox;
 import dev.writ.internal.transport.Payload;
 import dev.writ.internal.transport.Receiver;
 import org.jspecify.annotations.Nullable;
 
 /** The frames of streams, which are the same in both directions. Owned by the event loop. */
 public interface StreamFrames {
-  /** Sends an item and releases it. */
-  void sendItem(long callId, Payload item);
+  /**
+   * Sends an item and releases it.
+   *
+   * @return null if it is with the socket already
+   */
+  Outbox.@Nullable Queued sendItem(long callId, Payload item);
 
   void sendEnd(long callId);
 

@@ -217,8 +217,8 @@ abstract class NativeSession extends FrameReader implements Session, StreamFrame
   }
 
   @Override
-  public final void sendItem(long callId, Payload item) {
-    sendValue(Frames.ITEM, callId, item);
+  public final Outbox.@Nullable Queued sendItem(long callId, Payload item) {
+    return sendValue(Frames.ITEM, callId, item);
   }
 
   @Override
@@ -249,8 +249,8 @@ abstract class NativeSession extends FrameReader implements Session, StreamFrame
     };
   }
 
-  final void sendValue(int type, long callId, Payload value) {
-    sendMessage(
+  final Outbox.@Nullable Queued sendValue(int type, long callId, Payload value) {
+    return sendMessage(
         callId,
         value,
         out -> endMessageHead(out, Frames.begin(out, type, flagsOf(value), callId), value));
