@@ -60,6 +60,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.writ</groupId>
+        <artifactId>name-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>io.netty</groupId>
         <artifactId>netty-bom</artifactId>
         <version>4.2.21.Final</version>

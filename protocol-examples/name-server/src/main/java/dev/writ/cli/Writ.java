@@ -1,0 +1,90 @@
+package dev.writ.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.writ.cli.demo.DemoCommand;
+import dev.writ.cli.names.NamesCommand;
+import dev.writ.names.Names;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code writ} command. Results go to standard output, and messages to standard error. */
+@Command(
+    name = "writ",
+    description = "Java RPC over Writable serialization.",
+    subcommands = {DemoCommand.class, NameServerCommand.class, NamesCommand.class},
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {"0:done", "1:failed, or not found", "2:wrong usage"})
+public final class Writ {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  private Writ() {}
+
+  public static void main(String[] args) {
+    // System.out would hide a failed write.
+    System.exit(run(new FileOutputStream(FileDescriptor.out), System.err, args));
+  }
+
+  /** Runs one command, and returns its exit code. */
+  public static int run(OutputStream out, OutputStream err, String... args) {
+    CommandLine writ =
+        new CommandLine(new Writ())
+            .setOut(new PrintWriter(out, false, UTF_8))
+            .setErr(new PrintWriter(err, true, UTF_8))
+            .setExpandAtFiles(false) // a name may begin with @
+            .setParameterExceptionHandler((e, all) -> misused(e))
+            .setExecutionExceptionHandler((e, command, parsed) -> failed(e, command));
+    int code = writ.execute(args);
+    if (writ.getOut().checkError()) {
+      writ.getErr().println("writ: cannot write to standard output");
+      return ExitCode.SOFTWARE;
+    }
+    return code;
+  }
+
+  private static int misused(ParameterException e) {
+    CommandLine command = e.getCommandLine();
+    PrintWriter err = command.getErr();
+    err.println("writ: " + Names.printable(String.valueOf(e.getMessage())));
+    if (!command.getSubcommands().isEmpty()) {
+      command.usage(err);
+    } else if (!UnmatchedArgumentException.printSuggestions(e, err)) {
+      err.println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    }
+    return ExitCode.USAGE;
+  }
+
+  private static int failed(Exception e, CommandLine command) {
+    command.getErr().println("writ: " + Names.printable(describe(e)));
+    return e instanceof IllegalArgumentException ? ExitCode.USAGE : ExitCode.SOFTWARE;
+  }
+
+  private static String describe(Exception e) {
+    if (e instanceof UncheckedIOException unchecked && unchecked.getCause() != null) {
+      return describe(unchecked.getCause());
+    } else if (e instanceof NoSuchFileException) {
+      return e.getMessage() + ": no such file";
+    } else if (e instanceof AccessDeniedException) {
+      return e.getMessage() + ": permission denied";
+    }
+    return Objects.requireNonNullElse(e.getMessage(), e.toString());
+  }
+}

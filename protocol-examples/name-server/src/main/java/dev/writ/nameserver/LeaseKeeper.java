@@ -1,0 +1,78 @@
+package dev.writ.nameserver;
+
+import dev.writ.names.Entry;
+import dev.writ.nameserver.registry.Registry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Times the leases, on the leader alone: renewals stay out of the log, and only an expiry goes in.
+ * Guarded by its own lock.
+ *
+ * <p>Its clock is the count of {@link #tick}s, so time in which the daemon stood still is charged
+ * to no holder. A new leader knows nothing of past renewals, and starts every lease afresh.
+ */
+final class LeaseKeeper {
+  static final Duration TICK = Duration.ofMillis(250);
+
+  /** What a holder is given on top to find a new leader, or to reconnect. */
+  static final Duration GRACE = Duration.ofSeconds(5);
+
+  private final Registry registry;
+  private Map<Long, Long> lastTickByLease = new HashMap<>();
+  private long now;
+  private long term = -1;
+
+  LeaseKeeper(Registry registry) {
+    this.registry = registry;
+  }
+
+  /** Returns the leases that hold nothing, or are past saving because their expiry is under way. */
+  synchronized List<Long> renew(List<Long> leases, long term) {
+    beginIfNew(term);
+    List<Long> lost = new ArrayList<>();
+    for (long lease : leases) {
+      Entry entry = registry.heldBy(lease);
+      if (entry == null || lastTickByLease.getOrDefault(lease, now) < now) {
+        lost.add(lease);
+      } else {
+        lastTickByLease.put(lease, after(entry.leaseTime()));
+      }
+    }
+    return lost;
+  }
+
+  /** Advances the clock of this term's leader, and returns the leases that have run out. */
+  synchronized List<Long> tick(long term) {
+    beginIfNew(term);
+    now++;
+    Map<Long, Long> live = new HashMap<>();
+    List<Long> expired = new ArrayList<>();
+    for (Entry entry : registry.leased()) {
+      long lastTick = lastTickByLease.getOrDefault(entry.lease(), after(entry.leaseTime()));
+      live.put(entry.lease(), lastTick);
+      if (lastTick < now) {
+        expired.add(entry.lease());
+      }
+    }
+    lastTickByLease = live;
+    return expired;
+  }
+
+  private void beginIfNew(long term) {
+    if (term > this.term) {
+      this.term = term;
+      registry
+          .leased()
+          .forEach(e -> lastTickByLease.put(e.lease(), after(e.leaseTime().plus(GRACE))));
+    }
+  }
+
+  /** Rounded up, since the next tick may be a moment away. */
+  private long after(Duration time) {
+    return now + (time.toMillis() + TICK.toMillis() - 1) / TICK.toMillis();
+  }
+}

@@ -1,0 +1,150 @@
+package dev.writ.nameserver.raft;
+
+import dev.writ.nameserver.storage.Durable;
+import dev.writ.nameserver.storage.SnapshotFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
+import org.apache.ratis.protocol.Message;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.protocol.RaftGroupMemberId;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.storage.FileInfo;
+import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.statemachine.StateMachineStorage;
+import org.apache.ratis.statemachine.TransactionContext;
+import org.apache.ratis.statemachine.impl.BaseStateMachine;
+import org.apache.ratis.statemachine.impl.SimpleStateMachineStorage;
+import org.apache.ratis.statemachine.impl.SingleFileSnapshotInfo;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.apache.ratis.util.LifeCycle;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Feeds the registry from Ratis's log and snapshots, on Ratis's one applying thread. */
+final class RegistryMachine extends BaseStateMachine {
+  private static final Logger LOG = LoggerFactory.getLogger(RegistryMachine.class);
+
+  /** Replaying an entry takes about as long as replaying this many more bytes. */
+  private static final int ENTRY_COST = 512;
+
+  private static final long LEAST_LOG_BYTES = 16 << 20;
+
+  private final SimpleStateMachineStorage storage = new SimpleStateMachineStorage();
+  // Spelled out, because the superclass has a Registry of its own.
+  private final dev.writ.nameserver.registry.Registry registry;
+  private final Replica.Listener listener;
+  private final AtomicLong logBytes = new AtomicLong();
+  private volatile long snapshotBytes;
+  private volatile LifeCycle.State state = LifeCycle.State.RUNNING;
+
+  RegistryMachine(dev.writ.nameserver.registry.Registry registry, Replica.Listener listener) {
+    this.registry = registry;
+    this.listener = listener;
+  }
+
+  @Override
+  public void initialize(RaftServer server, RaftGroupId group, RaftStorage files)
+      throws IOException {
+    super.initialize(server, group, files);
+    storage.init(files);
+    SingleFileSnapshotInfo snapshot = storage.getLatestSnapshot();
+    if (snapshot != null) {
+      load(snapshot);
+    }
+  }
+
+  @Override
+  public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
+    LogEntryProto entry = transaction.getLogEntry();
+    ByteString batch = entry.getStateMachineLogEntry().getLogData();
+    try {
+      Message results = Batch.apply(batch, registry);
+      updateLastAppliedTermIndex(entry.getTerm(), entry.getIndex());
+      logBytes.addAndGet(ENTRY_COST + batch.size());
+      listener.changed();
+      return CompletableFuture.completedFuture(results);
+    } catch (IOException e) {
+      listener.failed("cannot apply entry " + entry.getIndex() + ": " + e.getMessage());
+      throw new UncheckedIOException(e); // a failed future would let Ratis skip the entry
+    }
+  }
+
+  /**
+   * Once the log is as large as the last snapshot, so that snapshots at most double the writing.
+   */
+  boolean wantsSnapshot() {
+    return logBytes.get() > Math.max(LEAST_LOG_BYTES, snapshotBytes);
+  }
+
+  @Override
+  public long takeSnapshot() throws IOException {
+    TermIndex at = getLastAppliedTermIndex();
+    Path file = storage.getSnapshotFile(at.getTerm(), at.getIndex()).toPath();
+    logBytes.set(0); // first, so that one that fails is not tried again at once
+    SnapshotFile.write(file, registry);
+    snapshotBytes = Files.size(file);
+    storage.updateLatestSnapshot(new SingleFileSnapshotInfo(new FileInfo(file, null), at));
+    LOG.info("Wrote a snapshot of {} names in {} bytes", registry.nameCount(), snapshotBytes);
+    return at.getIndex();
+  }
+
+  /** The leader is sending a snapshot. */
+  @Override
+  public void pause() {
+    state = LifeCycle.State.PAUSED;
+  }
+
+  /** The leader's snapshot has arrived. Ratis has checked it, but not synced it. */
+  @Override
+  public void reinitialize() throws IOException {
+    SingleFileSnapshotInfo snapshot = storage.loadLatestSnapshot();
+    Path file = snapshot.getFile().getPath();
+    Durable.force(file);
+    Durable.force(file.resolveSibling("."));
+    Durable.force(file.resolveSibling(".."));
+    load(snapshot);
+    state = LifeCycle.State.RUNNING;
+    listener.changed();
+  }
+
+  private void load(SingleFileSnapshotInfo snapshot) throws IOException {
+    Path file = snapshot.getFile().getPath();
+    SnapshotFile.read(file, registry);
+    setLastAppliedTermIndex(snapshot.getTermIndex());
+    snapshotBytes = Files.size(file);
+    logBytes.set(0);
+    LOG.info("Loaded a snapshot of {} names", registry.nameCount());
+  }
+
+  @Override
+  public LifeCycle.State getLifeCycleState() {
+    return state;
+  }
+
+  @Override
+  public StateMachineStorage getStateMachineStorage() {
+    return storage;
+  }
+
+  @Override
+  public void notifyLeaderChanged(RaftGroupMemberId self, RaftPeerId leader) {
+    if (!leader.toString().equals(Replica.ALONE.getId().toString())) {
+      LOG.info("{} leads", leader.equals(self.getPeerId()) ? "This member" : leader);
+    }
+  }
+
+  /** Ratis never writes to a log again once it has failed; only a restart recovers. */
+  @Override
+  public void notifyLogFailed(Throwable cause, @Nullable LogEntryProto entry) {
+    listener.failed(
+        "cannot write the log: " + Replica.rootMessage(cause) + ". Acknowledged writes are safe.");
+  }
+}

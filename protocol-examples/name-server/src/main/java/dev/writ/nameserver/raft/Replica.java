@@ -1,0 +1,266 @@
+package dev.writ.nameserver.raft;
+
+import dev.writ.names.protocol.MemberStatus.Role;
+import dev.writ.names.protocol.UnconfirmedException;
+import dev.writ.nameserver.registry.Registry;
+import dev.writ.nameserver.registry.Write;
+import dev.writ.nameserver.storage.DataDirectory;
+import dev.writ.rpc.RpcException;
+import dev.writ.rpc.Status;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.ratis.proto.RaftProtos.CommitInfoProto;
+import org.apache.ratis.protocol.ClientId;
+import org.apache.ratis.protocol.Message;
+import org.apache.ratis.protocol.RaftClientReply;
+import org.apache.ratis.protocol.RaftClientRequest;
+import org.apache.ratis.protocol.RaftGroup;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.protocol.RaftPeer;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.protocol.SnapshotManagementRequest;
+import org.apache.ratis.protocol.TransferLeadershipRequest;
+import org.apache.ratis.server.DivisionInfo;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.util.ExitUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** This member's Ratis server, as the rest of the daemon sees it. Thread-safe. */
+public final class Replica implements Closeable {
+  static final RaftPeer ALONE = RaftPeer.newBuilder().setId(DataDirectory.ALONE).build();
+  private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
+
+  /** Called on Ratis's threads. */
+  public interface Listener {
+    /** The registry may have changed. */
+    void changed();
+
+    /** The member cannot go on. */
+    void failed(String reason);
+  }
+
+  private final DataDirectory directory;
+  private final String host;
+  private final @Nullable Membership membership;
+  private final RegistryMachine machine;
+  private final Proposer proposer = new Proposer(this::append);
+  private final ClientId clientId = ClientId.randomId();
+  private final AtomicLong callIds = new AtomicLong();
+  private volatile RaftServer.@Nullable Division division;
+  private volatile boolean closed;
+
+  /** Without a membership it runs alone. */
+  public Replica(
+      DataDirectory directory,
+      String host,
+      @Nullable Membership membership,
+      Registry registry,
+      Listener listener) {
+    this.directory = directory;
+    this.host = host;
+    this.membership = membership;
+    this.machine = new RegistryMachine(registry, listener);
+  }
+
+  /**
+   * Starts Ratis. The peers count only until the log names others; with none it waits to be added.
+   */
+  synchronized void start(List<RaftPeer> peers) throws IOException {
+    if (closed) {
+      throw new IOException("stopped while starting");
+    }
+    ExitUtils.disableSystemExit(); // or Ratis ends the process when its port is taken
+    RaftGroupId group = RaftGroupId.valueOf(directory.identity().cluster());
+    RaftServer.Builder builder =
+        RaftServer.newBuilder()
+            .setServerId(RaftPeerId.valueOf(directory.identity().member()))
+            .setGroup(RaftGroup.valueOf(group, peers))
+            .setStateMachine(machine)
+            .setOption(RaftStorage.StartupOption.RECOVER);
+    if (membership == null) {
+      builder.setProperties(RatisSettings.alone(directory.raft()));
+    } else {
+      builder
+          .setProperties(RatisSettings.member(directory.raft(), host, membership.self().raftPort()))
+          .setParameters(RatisSettings.security(membership.tls()));
+    }
+    RaftServer server = null;
+    try {
+      server = builder.build();
+      server.start();
+      division = server.getDivision(group);
+    } catch (IOException | RuntimeException e) {
+      if (server != null) {
+        server.close();
+      }
+      String where = membership == null ? "" : " at " + membership.self().raftAddress();
+      throw new IOException("cannot start Raft" + where + ": " + rootMessage(e), e);
+    }
+    proposer.start();
+  }
+
+  /** Applies a write on the leader, and returns its result. Any other member refuses. */
+  public int write(Write write) throws UnconfirmedException {
+    checkLeads();
+    return proposer.write(write);
+  }
+
+  /** Returns once a read of the registry is linearizable. Any member but the leader refuses. */
+  public void prepareRead() {
+    checkLeads();
+    try {
+      if (membership != null) {
+        proposer.confirmLeadership();
+      }
+    } catch (UnconfirmedException e) {
+      throw RpcException.refuse(Status.UNAVAILABLE, rootMessage(e));
+    }
+  }
+
+  /** Refuses the call unless this member believes that it leads. */
+  public void checkLeads() {
+    if (role() != Role.LEADER) {
+      throw RpcException.refuse(Status.UNAVAILABLE, "this member does not lead");
+    }
+  }
+
+  private Message append(Message entry) throws IOException, InterruptedException {
+    RaftServer.Division started = Objects.requireNonNull(division);
+    RaftClientRequest request =
+        RaftClientRequest.newBuilder()
+            .setClientId(clientId)
+            .setCallId(callIds.incrementAndGet())
+            .setServerId(started.getId())
+            .setGroupId(started.getMemberId().getGroupId())
+            .setType(RaftClientRequest.writeRequestType())
+            .setMessage(entry)
+            .build();
+    try {
+      RaftClientReply reply = started.getRaftServer().submitClientRequestAsync(request).get();
+      if (!reply.isSuccess()) {
+        throw new IOException("this member has ceased to lead");
+      }
+      return reply.getMessage();
+    } catch (ExecutionException e) {
+      throw new IOException(e);
+    }
+  }
+
+  public Role role() {
+    RaftServer.Division started = division;
+    if (started == null) {
+      return Role.STARTING;
+    }
+    DivisionInfo info = started.getInfo();
+    if (info.isLeaderReady() && !closed) {
+      return Role.LEADER;
+    }
+    return info.isFollower() ? Role.FOLLOWER : Role.CANDIDATE;
+  }
+
+  public long term() {
+    RaftServer.Division started = division;
+    return started == null ? 0 : started.getInfo().getCurrentTerm();
+  }
+
+  /** The members as Ratis has them, or until then as the command line does. None if alone. */
+  public List<Peer> members() {
+    RaftServer.Division started = division;
+    if (membership == null) {
+      return List.of();
+    }
+    if (started == null || started.getRaftConf().getCurrentPeers().isEmpty()) {
+      return membership.peers();
+    }
+    return started.getRaftConf().getCurrentPeers().stream()
+        .map(Peer::of)
+        .sorted(Comparator.comparing(Peer::toString))
+        .toList();
+  }
+
+  /** Whether Ratis runs but has no leader. */
+  boolean isLeaderless() {
+    RaftServer.Division started = division;
+    return started != null && started.getInfo().getLeaderId() == null;
+  }
+
+  /** Whether Ratis has shut itself down, as it does when the cluster has replaced this member. */
+  public boolean hasQuit() {
+    RaftServer.Division started = division;
+    return started != null && !started.getInfo().isAlive();
+  }
+
+  /** Whether the log has grown enough to be replaced by a snapshot. */
+  public boolean wantsSnapshot() {
+    return machine.wantsSnapshot();
+  }
+
+  /** Writes a snapshot and drops the log that it covers. Writes wait meanwhile. */
+  public void snapshot() throws IOException {
+    RaftServer.Division started = Objects.requireNonNull(division);
+    RaftGroupId group = started.getMemberId().getGroupId();
+    RaftClientReply reply =
+        started
+            .getRaftServer()
+            .snapshotManagement(
+                SnapshotManagementRequest.newCreate(
+                    clientId, started.getId(), group, callIds.incrementAndGet(), 60_000, 1));
+    if (!reply.isSuccess()) {
+      throw new IOException(reply.getException());
+    }
+  }
+
+  /** Refuses all calls from now on, and fails those that are waiting for the log. */
+  public void resign() {
+    closed = true;
+    proposer.close();
+  }
+
+  /** Stops. A leader first hands over, which spares the cluster an election timeout. */
+  @Override
+  public synchronized void close() throws IOException {
+    resign(); // first, because the heir does not wait for our read lease to run out
+    RaftServer.Division started = division;
+    if (started != null) {
+      if (membership != null && started.getInfo().isLeaderReady() && !hasQuit()) {
+        handOver(started);
+      }
+      started.getRaftServer().close();
+    }
+  }
+
+  private void handOver(RaftServer.Division leader) {
+    RaftPeerId heir =
+        leader.getCommitInfos().stream()
+            .filter(member -> !member.getServer().getId().equals(leader.getId().toByteString()))
+            .max(Comparator.comparingLong(CommitInfoProto::getCommitIndex))
+            .map(member -> RaftPeerId.valueOf(member.getServer().getId()))
+            .orElse(leader.getId());
+    RaftGroupId group = leader.getMemberId().getGroupId();
+    try {
+      leader
+          .getRaftServer()
+          .transferLeadership(
+              new TransferLeadershipRequest(
+                  clientId, leader.getId(), group, callIds.incrementAndGet(), heir, 1000));
+    } catch (IOException e) {
+      LOG.info("Could not hand over to {}: {}", heir, rootMessage(e));
+    }
+  }
+
+  /** Ratis wraps what went wrong in several layers of where. */
+  static String rootMessage(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return cause != null
+        ? rootMessage(cause)
+        : Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+  }
+}

@@ -1,0 +1,5 @@
+/** Replicates the registry with Apache Ratis. */
+@NullMarked
+package dev.writ.nameserver.raft;
+
+import org.jspecify.annotations.NullMarked;

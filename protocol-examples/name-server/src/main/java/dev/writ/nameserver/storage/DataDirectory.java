@@ -1,0 +1,160 @@
+package dev.writ.nameserver.storage;
+
+import dev.writ.nameserver.storage.Identity.Phase;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.FileStore;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.ratis.util.FileUtils;
+
+/**
+ * A member's directory, locked while it is open. Thread-safe.
+ *
+ * <pre>
+ * identity         its format and whose it is
+ * lock
+ * raft/CLUSTER/    Ratis's: current/ holds the log, sm/ the snapshot
+ * </pre>
+ */
+public final class DataDirectory implements Closeable {
+  /** The member name of a server that runs without peers. */
+  public static final String ALONE = "alone";
+
+  private static final String IDENTITY = "identity";
+  private static final String LOCK = "lock";
+  private static final Set<String> STILL_EMPTY = Set.of(LOCK, Durable.UNFINISHED, "lost+found");
+
+  private final Path root;
+  private final FileChannel lock;
+  private final FileStore disk;
+  private volatile Identity identity;
+
+  private DataDirectory(Path root, FileChannel lock, Identity identity) throws IOException {
+    this.root = root;
+    this.lock = lock;
+    this.identity = identity;
+    this.disk = Files.getFileStore(root);
+  }
+
+  /** Opens or makes the directory of a member, and refuses one that is another's. */
+  public static DataDirectory open(Path root, String member, List<String> peers)
+      throws IOException {
+    if (Files.exists(root) && !Files.isDirectory(root)) {
+      throw new IOException(root + " is not a directory");
+    }
+    Files.createDirectories(root);
+    if (!Files.exists(root.resolve(IDENTITY))) {
+      checkEmpty(root);
+    }
+    FileChannel lock =
+        FileChannel.open(root.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    try {
+      if (!tryLock(lock)) {
+        throw new IOException(root + " is in use by another name server");
+      }
+      return new DataDirectory(root, lock, identify(root, member, peers));
+    } catch (IOException | RuntimeException e) {
+      lock.close();
+      throw e;
+    }
+  }
+
+  private static boolean tryLock(FileChannel file) throws IOException {
+    try {
+      return file.tryLock() != null;
+    } catch (OverlappingFileLockException e) {
+      return false;
+    }
+  }
+
+  private static void checkEmpty(Path root) throws IOException {
+    if (Files.exists(root.resolve("raft"))) {
+      throw new DamageException(root.resolve(IDENTITY), "it is missing");
+    }
+    try (Stream<Path> files = Files.list(root)) {
+      if (!files.allMatch(file -> STILL_EMPTY.contains(file.getFileName().toString()))) {
+        throw new IOException(root + " holds other files; give a new or empty directory");
+      }
+    }
+  }
+
+  private static Identity identify(Path root, String member, List<String> peers)
+      throws IOException {
+    Path file = root.resolve(IDENTITY);
+    if (Files.exists(file)) {
+      Identity stored = Identity.read(file);
+      boolean sameMember = stored.member().equals(member);
+      if (stored.phase() == Phase.FOUNDING || stored.phase() == Phase.MEMBER) {
+        // The lists differ in a member that was replaced while this one was down, or since.
+        long shared = peers.stream().filter(stored.peers()::contains).count();
+        if (!sameMember || 2 * shared <= peers.size()) {
+          throw new IOException(
+              "%s belongs to %s, not to %s. Nothing was changed."
+                  .formatted(
+                      root, describe(stored.member(), stored.peers()), describe(member, peers)));
+        }
+        return stored;
+      }
+      if (stored.phase() == Phase.NEW && sameMember && stored.peers().equals(peers)) {
+        return stored; // the others may have founded the cluster with its nonce
+      }
+      FileUtils.deleteFully(root.resolve("raft"));
+    }
+    Identity fresh = new Identity(Phase.NEW, member, peers, UUID.randomUUID(), List.of());
+    fresh.write(file);
+    return fresh;
+  }
+
+  private static String describe(String member, List<String> peers) {
+    return member.equals(ALONE)
+        ? "a server without --peers"
+        : "member " + member + " of the cluster " + String.join(",", peers);
+  }
+
+  /** Cuts off a torn last write. Throws on any other damage, before it has changed anything. */
+  public void recover() throws IOException {
+    if (identity.phase() == Phase.MEMBER) {
+      RaftFiles.recover(raft().resolve(identity.cluster().toString()));
+    }
+  }
+
+  public Identity identity() {
+    return identity;
+  }
+
+  public synchronized void save(Identity changed) throws IOException {
+    changed.write(root.resolve(IDENTITY));
+    identity = changed;
+  }
+
+  public Path root() {
+    return root;
+  }
+
+  /** Where Ratis keeps its files. */
+  public Path raft() {
+    return root.resolve("raft");
+  }
+
+  /** The bytes that the disk can still take; none if it cannot tell. */
+  public long freeBytes() {
+    try {
+      return disk.getUsableSpace();
+    } catch (IOException e) {
+      return 0;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    lock.close();
+  }
+}

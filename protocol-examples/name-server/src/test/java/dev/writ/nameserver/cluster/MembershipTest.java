@@ -1,0 +1,155 @@
+package dev.writ.nameserver.cluster;
+
+import static dev.writ.nameserver.Mirror.patiently;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.writ.names.Entry;
+import dev.writ.names.NameClient;
+import dev.writ.names.protocol.MemberStatus;
+import dev.writ.nameserver.LocalRegistry;
+import dev.writ.nameserver.NameServer;
+import dev.writ.nameserver.Ports;
+import dev.writ.nameserver.Settings;
+import dev.writ.nameserver.raft.Membership;
+import dev.writ.nameserver.raft.Peer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.FutureTask;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** Members come and go, in one JVM. */
+@Execution(ExecutionMode.CONCURRENT)
+class MembershipTest {
+  @TempDir Path dir;
+
+  private final Peer a = newPeer();
+  private final Peer b = newPeer();
+  private final Peer c = newPeer();
+  private final List<Peer> founders = List.of(a, b, c);
+  private final Map<Peer, NameServer> running = new HashMap<>();
+  private Membership.Tls tls;
+
+  @AfterEach
+  void stopAll() {
+    running.values().forEach(NameServer::close);
+  }
+
+  @Test
+  void lostMembersAreReplacedFromASnapshotOverMutualTls() throws Exception {
+    Membership.Tls ours = Certificates.selfSigned(dir, "member");
+    Membership.Tls stranger = Certificates.selfSigned(dir, "stranger");
+    tls = ours;
+    found("first");
+    List<Entry> entries =
+        IntStream.range(10_000, 15_000)
+            .mapToObj(
+                i -> Entry.of("/n/" + i, "h:1").withMetadata(Map.of("padding", "x".repeat(4000))))
+            .toList();
+    try (NameClient names = NameClient.connect(a.target())) {
+      names.bindAll(entries);
+      for (Peer founder : founders) {
+        patiently()
+            .ignoreExceptions()
+            .until(() -> hasDroppedItsFirstSegment(dir.resolve("first" + founder.port())));
+      }
+
+      Peer d = newPeer();
+      List<Peer> after = List.of(a, b, d);
+      assertThatThrownBy(() -> start(d, after, "d").get())
+          .hasMessageContaining(c + " is still running");
+      running.get(c).close();
+      tls = new Membership.Tls(stranger.certificate(), stranger.key(), ours.authority());
+      assertThatThrownBy(() -> start(d, after, "d").get()).hasMessageContaining("did not admit");
+      tls = ours;
+      start(d, after, "d").get();
+      start(a, after, "a-with-a-new-disk").get();
+
+      // Only the two newcomers are left, and they have everything.
+      running.get(b).close();
+      assertThat(names.list("/")).isEqualTo(entries);
+      assertThat(names.status().stream().filter(s -> s.role() == MemberStatus.Role.LEADER))
+          .singleElement()
+          .satisfies(
+              s -> assertThat(s.members()).containsExactly(a.target(), b.target(), d.target()));
+    }
+  }
+
+  @Test
+  void aDirectoryOfAnEarlierClusterOnTheSameAddressesIsRefused() throws Exception {
+    found("earlier");
+    found("later");
+    Path earlier = dir.resolve("earlier" + a.port());
+    Path before = LocalRegistry.copy(earlier, dir.resolve("before"));
+
+    assertThatThrownBy(() -> start(a, founders, "earlier" + a.port()).get())
+        .hasMessageContaining("belongs to another cluster");
+    try (Stream<Path> files = Files.walk(earlier)) {
+      files
+          .filter(Files::isRegularFile)
+          .forEach(
+              file ->
+                  assertThat(file)
+                      .hasSameBinaryContentAs(before.resolve(earlier.relativize(file))));
+    }
+  }
+
+  private void found(String name) throws Exception {
+    stopAll();
+    List<FutureTask<Void>> starts = new ArrayList<>();
+    for (Peer peer : founders) {
+      starts.add(start(peer, founders, name + peer.port()));
+    }
+    for (FutureTask<Void> start : starts) {
+      start.get();
+    }
+    try (NameClient names = NameClient.connect(a.target())) {
+      patiently().until(names::status, Trio::isCalm);
+    }
+  }
+
+  /** Stops whatever runs on the peer's ports first. */
+  private FutureTask<Void> start(Peer self, List<Peer> peers, String data) throws Exception {
+    if (running.containsKey(self)) {
+      running.get(self).close();
+    }
+    NameServer server =
+        new NameServer(
+            new Settings(
+                dir.resolve(data),
+                self.host(),
+                self.port(),
+                new Membership(self, peers, tls),
+                false));
+    running.put(self, server);
+    FutureTask<Void> start =
+        new FutureTask<>(
+            () -> {
+              server.start();
+              return null;
+            });
+    new Thread(start).start();
+    return start;
+  }
+
+  private static boolean hasDroppedItsFirstSegment(Path data) throws Exception {
+    try (Stream<Path> files = Files.walk(data)) {
+      return files.noneMatch(
+          file -> file.getFileName().toString().matches("log_(0-.*|inprogress_0)"));
+    }
+  }
+
+  private static Peer newPeer() {
+    return new Peer("127.0.0.1", Ports.free(), Ports.free());
+  }
+}

@@ -1,0 +1,75 @@
+package dev.writ.names;
+
+import dev.writ.client.Resolver;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+
+/**
+ * Turns the events of one name into the address list of a {@code names://} target. Guarded by its
+ * own lock.
+ *
+ * <p>A registry that has just come back empty is not believed at once: an address that a reset
+ * leaves out stays in use for {@link #GRACE}, in which a live server announces itself again.
+ */
+final class AddressBook implements NameListener {
+  static final Duration GRACE = Duration.ofSeconds(60);
+
+  private final String name;
+  private final Resolver.Listener balancer;
+  private final BiConsumer<Duration, Runnable> timer;
+  private final Map<String, Resolver.Address> addresses = new TreeMap<>();
+  private final Set<String> unconfirmed = new HashSet<>();
+  private long resets;
+
+  AddressBook(String name, Resolver.Listener balancer, BiConsumer<Duration, Runnable> timer) {
+    this.name = name;
+    this.balancer = balancer;
+    this.timer = timer;
+  }
+
+  @Override
+  public synchronized void onEvent(NameEvent event) {
+    if (event instanceof NameEvent.Reset reset) {
+      unconfirmed.addAll(addresses.keySet());
+      reset.entries().stream().filter(entry -> entry.name().equals(name)).forEach(this::add);
+      long thisReset = ++resets;
+      if (!unconfirmed.isEmpty()) {
+        timer.accept(GRACE, () -> dropUnconfirmed(thisReset));
+      }
+      publish();
+    } else if (event instanceof NameEvent.Change change && change.entry().name().equals(name)) {
+      if (change.bound()) {
+        add(change.entry());
+      } else {
+        addresses.remove(change.entry().target());
+      }
+      publish();
+    }
+  }
+
+  @Override
+  public void onOutage(Throwable cause) {
+    balancer.fail(cause);
+  }
+
+  private void add(Entry entry) {
+    addresses.put(entry.target(), new Resolver.Address(entry.target(), entry.weight()));
+    unconfirmed.remove(entry.target());
+  }
+
+  private synchronized void dropUnconfirmed(long ofReset) {
+    if (ofReset == resets && addresses.keySet().removeAll(unconfirmed)) {
+      unconfirmed.clear();
+      publish();
+    }
+  }
+
+  private void publish() {
+    balancer.update(List.copyOf(addresses.values()));
+  }
+}
