@@ -16,6 +16,7 @@ final class BlockingCall extends UnaryCall {
   private @Nullable Payload result;
   private @Nullable Decoder decoder;
   private @Nullable Failure failure;
+  private volatile boolean taken;
   private volatile boolean ended;
   private volatile boolean parking;
 
@@ -33,14 +34,32 @@ final class BlockingCall extends UnaryCall {
     if (caller.isInterrupted()) {
       cancel("the caller was interrupted");
     }
-    route.post(this);
-    if (!route.patience.await(this, call -> call.ended)) {
+    route.mailbox.addQuietly(this);
+    // In a crowd the loop is woken only after a yield, by when the others have added their calls.
+    // That doubled the rate of 64 callers.
+    if (!route.patience.isCrowded()) {
+      route.mailbox.schedule();
+    }
+    if (!route.patience.await(this, BlockingCall::nudgeAndCheck) && !nudgeAndCheck()) {
       park();
     }
     if (failure != null) {
       throw exceptionFor(failure);
     }
     return decode(requireNonNull(result), requireNonNull(decoder));
+  }
+
+  private boolean nudgeAndCheck() {
+    if (!taken) {
+      route.mailbox.schedule();
+    }
+    return ended;
+  }
+
+  @Override
+  public void run() {
+    taken = true;
+    super.run();
   }
 
   /**

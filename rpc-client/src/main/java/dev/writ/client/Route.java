@@ -31,11 +31,12 @@ final class Route {
   final Engine engine;
   final ClientWire wire;
   final EventLoop loop;
+  final Mailbox mailbox;
   final UUID clientId = UUID.randomUUID();
   final Retries retries = new Retries(Time::now);
 
   /** How this target's blocking callers wait. */
-  final Patience patience = new Patience(400);
+  final Patience patience = Patience.ofCallers();
 
   /** Stream items that have come and that their subscribers have yet to take. */
   final Budget.Share itemShare;
@@ -44,7 +45,7 @@ final class Route {
   final AtomicLong futureBytes = new AtomicLong();
 
   private final Target target;
-  private final Mailbox mailbox;
+
   private final Budget.Share callShare;
   private final Budget.Share byteShare;
   private final CallTable<ClientCall> calls;

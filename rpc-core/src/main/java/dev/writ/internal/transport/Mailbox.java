@@ -34,7 +34,13 @@ public final class Mailbox implements Executor {
     schedule();
   }
 
-  private void schedule() {
+  /** Adds a task without waking the loop. The caller must {@link #schedule} soon. */
+  public void addQuietly(Runnable task) {
+    tasks.add(task);
+  }
+
+  /** Makes sure that the tasks added so far will run. */
+  public void schedule() {
     if (!scheduled.get() && scheduled.compareAndSet(false, true)) {
       try {
         loop.execute(runBatch);

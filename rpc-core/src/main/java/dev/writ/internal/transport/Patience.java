@@ -1,87 +1,122 @@
 package dev.writ.internal.transport;
 
 import dev.writ.internal.call.Time;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
 /**
  * Decides whether a thread that has nothing to do yields for a moment before it parks. Waking a
- * parked thread costs more than all else in a small call, but yielding is waste in three cases, and
- * this class parks at once in each:
+ * parked thread costs more than all else in a small call, but yielding is a loss in three cases:
  *
  * <ul>
  *   <li>waits are rare, so the saving is small beside the time burnt;
- *   <li>what was awaited has lately not come in time;
- *   <li>other processes want the cores, so that each yield gives away a whole time slice.
+ *   <li>what is awaited does not come in time;
+ *   <li>other threads want the core, so that a yield sends this one to the back of a long line,
+ *       while a parked thread would be woken ahead of it.
  * </ul>
  *
- * <p>Threads that wait for the same kind of thing share an instance without a lock. A lost update
- * only misjudges one wait.
+ * <p>After losses it rests, which is to park at once, for longer each time that they go on. Threads
+ * that wait for the same kind of thing share an instance without a lock: a lost update only
+ * misjudges one wait.
  */
 public final class Patience {
   private static final long MICROS = 1000;
   private static final long MILLIS = 1000 * MICROS;
 
   private static final long RARE = 500 * MICROS;
-  private static final int FULL_TRUST = 32;
-  private static final long REST = 10 * MILLIS;
+  private static final long IN_TIME = 150 * MICROS;
+
+  /** A yield this long has let many threads run. */
+  private static final long CROWDED = 30 * MICROS;
+
+  /** A yield this long has given a whole time slice to a thread that never waits. */
   private static final long LOST_SLICE = 1500 * MICROS;
-  private static final long LONGEST_BAN = 2000 * MILLIS;
 
-  private static volatile long bannedUntil;
-  private static long ban;
+  private static final int FULL_TRUST = 32;
+  private static final long PROBATION = 20 * MILLIS;
 
-  private final long limit;
-  private long lastWait;
-  private long restingUntil;
+  /** Rests grow until the loss that starts one is this many times shorter. */
+  private static final int REST_PER_LOSS = 256;
+
+  private final long slowYield;
+  private final int fewestYields;
+  private final LongSupplier yielder;
+  private long lastWait = -RARE;
+  private long lastYield;
+  private long restingUntil = -PROBATION;
+  private long rest;
   private int trust = FULL_TRUST;
 
-  public Patience(long limitMicros) {
-    this.limit = limitMicros * MICROS;
+  /**
+   * @param yielder yields, and returns the time afterwards
+   */
+  Patience(boolean likesCrowds, LongSupplier yielder) {
+    this.slowYield = likesCrowds ? LOST_SLICE : CROWDED;
+    this.fewestYields = likesCrowds ? 8 : 1;
+    this.yielder = yielder;
+  }
+
+  /** For blocking callers, who in a crowd take turns more cheaply than they could be woken. */
+  public static Patience ofCallers() {
+    return new Patience(/* likesCrowds= */ true, Patience::yieldCore);
+  }
+
+  /** For I/O threads and workers, on whom the whole crowd is waiting. */
+  static Patience ofServants() {
+    return new Patience(/* likesCrowds= */ false, Patience::yieldCore);
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck") // Yielding is the point.
+  private static long yieldCore() {
+    Thread.yield();
+    return Time.now();
+  }
+
+  /** Whether many threads have lately been taking turns on this core. */
+  public boolean isCrowded() {
+    return lastYield > CROWDED / 2;
   }
 
   /** Yields until {@code subject} is {@code ready}, or returns false if the thread should park. */
-  @SuppressWarnings("ThreadPriorityCheck") // Yielding is the point.
   public <T> boolean await(T subject, Predicate<T> ready) {
-    long start = Time.now();
-    boolean rare = start - lastWait > RARE;
+    return await(Time.now(), subject, ready);
+  }
+
+  <T> boolean await(long start, T subject, Predicate<T> ready) {
+    boolean rare = start - lastWait >= RARE;
     lastWait = start;
-    if (rare || start < restingUntil) {
-      return false;
-    }
-    for (long before = start; before >= bannedUntil; ) {
-      Thread.yield();
-      long now = Time.now();
-      if (now - before > LOST_SLICE) {
-        lost(before, now);
-      }
-      if (ready.test(subject)) {
+    long before = start;
+    for (int yields = 1; !rare && before >= restingUntil; yields++) {
+      long now = yielder.getAsLong();
+      long took = now - before;
+      lastYield = took;
+      boolean isReady = ready.test(subject);
+      if (took > slowYield) {
+        lost(took > LOST_SLICE ? FULL_TRUST + 1 : 4, before, now);
+        return isReady;
+      } else if (isReady) {
         trust = Math.min(trust + 1, FULL_TRUST);
         return true;
-      }
-      if (now - start > limit) {
-        missed(now);
-        break;
+      } else if (now - start > IN_TIME && yields >= fewestYields) {
+        lost(2, start, now);
+        return false;
       }
       before = now;
     }
     return false;
   }
 
-  private void missed(long now) {
-    trust -= 2;
-    if (trust < 0) {
-      trust = FULL_TRUST / 4;
-      restingUntil = now + REST;
+  /** A lone loss, such as a garbage collection, costs only the shortest rest. */
+  private void lost(int cost, long from, long now) {
+    if (from < restingUntil) {
+      return; // Another thread has drawn the conclusion.
     }
-  }
-
-  /** A lone slow yield is a garbage collection. Slow ones right after each ban mean a busy host. */
-  private static synchronized void lost(long from, long now) {
-    if (now > bannedUntil) {
-      boolean again = from - bannedUntil < 10 * MILLIS;
-      ban = again ? Math.min(4 * ban, LONGEST_BAN) : 0;
-      ban = Math.max(ban, MILLIS);
-      bannedUntil = now + ban;
+    trust -= cost;
+    if (trust < 0) {
+      boolean again = from - restingUntil < PROBATION;
+      rest = again ? Math.min(4 * rest, Math.min(now - from, 8 * MILLIS) * REST_PER_LOSS) : MILLIS;
+      restingUntil = now + rest;
+      trust = FULL_TRUST / 4;
     }
   }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * loop.
  */
 final class PatientSelect implements SelectStrategy {
-  private final Patience patience = new Patience(100);
+  private final Patience patience = Patience.ofServants();
   private @Nullable SingleThreadIoEventLoop loop;
   private IntSupplier selectNow = () -> 0;
   private int events;
@@ -32,15 +32,11 @@ final class PatientSelect implements SelectStrategy {
   }
 
   private boolean hasWork() {
-    events = 0;
-    if (requireNonNull(loop).pendingTasks() > 0) {
-      return true;
-    }
     try {
       events = selectNow.get();
     } catch (Exception e) {
       events = SELECT; // The loop's own select meets the same fault, and knows how to recover.
     }
-    return events != 0;
+    return events != 0 || requireNonNull(loop).pendingTasks() > 0;
   }
 }

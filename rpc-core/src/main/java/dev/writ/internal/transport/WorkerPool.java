@@ -34,7 +34,7 @@ public final class WorkerPool implements Executor {
   private final Threads threads;
   private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   private final AtomicInteger searching = new AtomicInteger();
-  private final Patience patience = new Patience(100);
+  private final Patience patience = Patience.ofServants();
   private final Deque<Worker> parked = new ArrayDeque<>();
   private int size;
   private volatile boolean closed;
