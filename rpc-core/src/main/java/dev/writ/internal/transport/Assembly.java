@@ -2,7 +2,6 @@ package dev.writ.internal.transport;
 
 import dev.writ.rpc.Status;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,7 +70,7 @@ public final class Assembly {
       return;
     }
     if (copies == null || copies.writerIndex() > SMALL_PIECES) {
-      copies = Unpooled.buffer(count);
+      copies = Buffers.direct(count);
       chunks.add(copies);
     }
     copies.writeBytes(in, count);

@@ -1,7 +1,6 @@
 package dev.writ.internal.transport;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.net.ProtocolException;
 import org.jspecify.annotations.Nullable;
@@ -132,7 +131,7 @@ public abstract class FrameReader {
 
   private void gather(ByteBuf in) throws IOException {
     if (carry == null) {
-      carry = Unpooled.buffer(Math.min(HEAD, in.readableBytes()));
+      carry = Buffers.direct(Math.min(HEAD, in.readableBytes()));
     }
     int count = Math.min(in.readableBytes(), bytesForHead(carry) - carry.readableBytes());
     link.overdraw(count);
