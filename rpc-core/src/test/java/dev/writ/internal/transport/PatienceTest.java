@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 
-/** Plays a second of waits on a made-up host, and looks at the share of it that went to yielding. */
+/** Plays a second of waits on a made-up host, to see what share of it goes to yielding. */
 class PatienceTest {
   private static final long MICROS = 1000;
   private static final long SECOND = 1_000_000 * MICROS;
