@@ -3,6 +3,7 @@ package dev.writ.client;
 import com.google.common.collect.MapMaker;
 import dev.writ.internal.call.Limits;
 import dev.writ.internal.call.SharedSettings;
+import dev.writ.internal.call.StatedUser;
 import dev.writ.internal.call.Time;
 import dev.writ.internal.protocol.ProtocolModel;
 import dev.writ.internal.protocol.TypeRules;
@@ -10,12 +11,14 @@ import dev.writ.internal.transport.Budget;
 import dev.writ.internal.transport.IoLoops;
 import dev.writ.internal.transport.WorkerPool;
 import dev.writ.internal.wire.ClientWire;
+import dev.writ.internal.wire.hadoop.HadoopWire;
 import dev.writ.internal.wire.writ.NativeWire;
 import dev.writ.rpc.Interceptor;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** What all proxies of one client share: settings, threads, budgets and routes. Thread-safe. */
 final class Engine {
@@ -33,13 +36,16 @@ final class Engine {
   final WorkerPool callbacks = new WorkerPool("writ-client-callback", WorkerPool.AS_MANY_AS_BLOCK);
 
   private final TypeRules rules;
-  private final ClientWire nativeWire;
+
   private final Map<Class<?>, ProtocolModel> protocols = new ConcurrentHashMap<>();
 
   /** A route lives as long as a proxy, a connection or a timer refers to it. */
-  private final Map<String, Route> routes = new MapMaker().weakValues().makeMap();
+  private final Map<RouteKey, Route> routes = new MapMaker().weakValues().makeMap();
 
   private volatile boolean closed;
+
+  /** A connection states its user, and on Hadoop's wire its protocol too. */
+  private record RouteKey(String target, StatedUser user, @Nullable ProtocolModel hadoopProtocol) {}
 
   Engine(RpcClient client, SharedSettings settings, Duration deadline, Duration idleTimeout) {
     this.client = client;
@@ -51,20 +57,26 @@ final class Engine {
     argumentBytes = new Budget(limits.bufferedBytes());
     connectionBytes = new Budget(2 * argumentBytes.limit()); // Unsent arguments count here again.
     rules = settings.typeRules();
-    nativeWire =
-        NativeWire.forClient(
-            rules.values(), limits.messageBytes(), System.getProperty("user.name", ""));
   }
 
   ProtocolModel protocol(Class<?> type) {
     return protocols.computeIfAbsent(type, unread -> new ProtocolModel(unread, rules));
   }
 
-  Route route(String target) {
+  Route route(String target, ProtocolModel protocol, StatedUser user) {
     if (closed) {
       throw new IllegalStateException("The client is closed");
     }
-    return routes.computeIfAbsent(target, text -> new Route(this, Target.parse(text), nativeWire));
+    return routes.computeIfAbsent(
+        new RouteKey(target, user, Target.isHadoop(target) ? protocol : null),
+        key -> new Route(this, Target.parse(target), wireFor(key)));
+  }
+
+  private ClientWire wireFor(RouteKey key) {
+    ProtocolModel protocol = key.hadoopProtocol();
+    return protocol == null
+        ? NativeWire.forClient(rules.values(), limits.messageBytes(), key.user().name())
+        : HadoopWire.forClient(protocol, key.user(), limits.messageBytes());
   }
 
   boolean isClosed() {

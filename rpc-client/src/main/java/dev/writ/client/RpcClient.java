@@ -33,10 +33,11 @@ public final class RpcClient implements AutoCloseable {
   }
 
   /**
-   * Makes a proxy, without connecting. Proxies of one target share its connections.
+   * Makes a proxy, without connecting. Proxies of one target share its connections. With Hadoop on
+   * the class path, it calls as the user who is current now.
    *
-   * @param target {@code host:port}, several of those joined by commas, {@code unix:///path}, or
-   *     one whose scheme has a {@link Resolver}
+   * @param target {@code host:port}, several of those joined by commas, {@code unix:///path},
+   *     {@code hadoop://host:port} for Hadoop's wire, or one whose scheme has a {@link Resolver}
    * @throws IllegalArgumentException if the interface cannot be a protocol or the target is
    *     malformed
    */
@@ -126,6 +127,15 @@ public final class RpcClient implements AutoCloseable {
     /** Lets servers name the Writables and exceptions of exactly this package. */
     public Builder allowPackage(String name) {
       shared.allowPackage(name);
+      return this;
+    }
+
+    /**
+     * The {@code org.apache.hadoop.conf.Configuration} that {@code Configurable} Writables are
+     * given when they are read; Hadoop's default one otherwise.
+     */
+    public Builder hadoopConfiguration(Object configuration) {
+      shared.hadoopConfiguration(configuration);
       return this;
     }
 

@@ -25,11 +25,15 @@ sealed interface ServerAddress {
       }
       return new Unix(path);
     }
+    return parseTcp(text, "writ://");
+  }
+
+  /** Reads {@code host:port}, with or without this prefix. */
+  static ServerAddress parseTcp(String text, String prefix) {
     HostAndPort address;
     try {
       address =
-          HostAndPort.fromString(
-              text.startsWith("writ://") ? text.substring("writ://".length()) : text);
+          HostAndPort.fromString(text.startsWith(prefix) ? text.substring(prefix.length()) : text);
     } catch (IllegalArgumentException e) {
       throw malformed(text, "is not of the form host:port, with a port from 1 to 65535");
     }

@@ -4,7 +4,9 @@ import dev.writ.internal.call.ActiveCall;
 import dev.writ.internal.call.Failure;
 import dev.writ.internal.call.Interception;
 import dev.writ.internal.call.Refusal;
+import dev.writ.internal.call.StatedUser;
 import dev.writ.internal.call.Time;
+import dev.writ.internal.hadoop.HadoopRuntime;
 import dev.writ.internal.protocol.LocalMethods;
 import dev.writ.internal.protocol.ProtocolModel;
 import dev.writ.internal.protocol.RemoteMethod;
@@ -53,7 +55,10 @@ final class Stub implements InvocationHandler, Closeable {
   }
 
   static Stub create(Engine engine, ProtocolModel protocol, String target) {
-    Route route = engine.route(target);
+    HadoopRuntime hadoop = protocol.hadoop();
+    Route route =
+        engine.route(
+            target, protocol, hadoop == null ? StatedUser.ofProcess() : hadoop.currentUser());
     route.addProxy();
     return new Stub(engine, protocol, route, CallOptions.defaults(), new AtomicBoolean());
   }
@@ -129,9 +134,10 @@ final class Stub implements InvocationHandler, Closeable {
           case STREAM -> new StreamCall(route, method);
         };
     ActiveCall outer = ActiveCall.onThisThread();
+    HadoopRuntime hadoop = protocol.hadoop();
     call.prepare(
         arguments,
-        metadata,
+        hadoop == null ? metadata : hadoop.callerContexts().addCurrentTo(metadata),
         options.waitsForReady(),
         method.hasStream() ? streamNanos : unaryNanos,
         outer == null ? Time.NEVER : outer.expiry());

@@ -12,6 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param servers with their weights; empty if there is a resolver
  */
 record Target(String text, Map<ServerAddress, Integer> servers, @Nullable Resolver resolver) {
+  private static final String HADOOP = "hadoop://";
+
+  static boolean isHadoop(String given) {
+    return given.strip().startsWith(HADOOP);
+  }
+
   static Target parse(String given) {
     String text = given.strip();
     int schemeEnd = text.indexOf("://");
@@ -19,10 +25,14 @@ record Target(String text, Map<ServerAddress, Integer> servers, @Nullable Resolv
         schemeEnd < 0 || text.lastIndexOf(',', schemeEnd) >= 0
             ? "writ"
             : text.substring(0, schemeEnd);
-    if (scheme.equals("writ") || scheme.equals("unix")) {
+    if (scheme.equals("writ") || scheme.equals("unix") || isHadoop(text)) {
       Map<ServerAddress, Integer> servers = new LinkedHashMap<>();
       for (String address : text.split(",", -1)) {
-        servers.put(ServerAddress.parse(address.strip()), 1);
+        servers.put(
+            isHadoop(text)
+                ? ServerAddress.parseTcp(address.strip(), HADOOP)
+                : ServerAddress.parse(address.strip()),
+            1);
       }
       return new Target(text, servers, null);
     }

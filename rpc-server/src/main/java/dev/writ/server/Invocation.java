@@ -25,6 +25,8 @@ final class Invocation {
   /** Whether the handler ran without refusing, after which an interceptor's refusal is untrue. */
   private volatile boolean handlerAccepted;
 
+  private @Nullable Reply reply;
+
   Invocation(ServerCall call) {
     this.call = call;
   }
@@ -40,14 +42,28 @@ final class Invocation {
       message.release();
     }
     try {
-      RemoteMethod method = call.method();
-      if (method.takesStream()) {
-        arguments = method.withStream(arguments, requireNonNull(call.streams()).input());
-      }
+      call.runAsCaller(() -> reply = handle(arguments));
+      return reply;
+    } catch (Throwable thrown) {
+      return failed(thrown);
+    }
+  }
+
+  private RemoteMethod method() {
+    return call.request.handler().remote();
+  }
+
+  private @Nullable Reply handle(@Nullable Object[] sent) {
+    try {
+      RemoteMethod method = method();
+      @Nullable Object[] arguments =
+          method.takesStream()
+              ? method.withStream(sent, requireNonNull(call.streams()).input())
+              : sent;
       List<Interceptor> interceptors = call.connection.dispatcher.interceptors;
       return deliver(
           interceptors.isEmpty()
-              ? call.request.method().invoke(arguments)
+              ? call.request.handler().invoke(arguments)
               : intercept(interceptors, arguments));
     } catch (Throwable thrown) {
       return failed(thrown);
@@ -56,7 +72,7 @@ final class Invocation {
 
   private @Nullable Object intercept(List<Interceptor> interceptors, @Nullable Object[] arguments)
       throws Exception {
-    return new Interception(interceptors, call.method(), arguments, call.metadata()) {
+    return new Interception(interceptors, method(), arguments, call.metadata()) {
       @Override
       protected @Nullable Object last() throws Throwable {
         return invokeAndWatchForRefusal(arguments);
@@ -68,7 +84,7 @@ final class Invocation {
     boolean acceptedBefore = handlerAccepted;
     handlerAccepted = true;
     try {
-      Object returned = call.request.method().invoke(arguments);
+      Object returned = call.request.handler().invoke(arguments);
       if (returned instanceof CompletionStage<?> future) {
         return future.whenComplete(
             (result, thrown) ->
@@ -82,7 +98,7 @@ final class Invocation {
   }
 
   private @Nullable Reply deliver(@Nullable Object returned) {
-    return switch (call.method().style()) {
+    return switch (method().style()) {
       case BLOCKING -> succeeded(returned);
       case FUTURE -> {
         CompletionStage<?> future =
@@ -115,12 +131,12 @@ final class Invocation {
   }
 
   Failure unwritable(String what, Throwable e) {
-    call.connection.dispatcher.handlerLog.failed(call.method(), e, /* expected= */ false);
+    call.connection.dispatcher.handlerLog.failed(method(), e, /* expected= */ false);
     return Failure.ofCodec("write", what, e, Outcome.EXECUTED);
   }
 
   Reply failed(Throwable wrapped) {
-    RemoteMethod method = call.method();
+    RemoteMethod method = method();
     Throwable thrown = method.style() == Style.BLOCKING ? wrapped : requireNonNull(unwrap(wrapped));
     if (thrown instanceof Refusal refusal) {
       ServerStreams streams = call.streams();
@@ -133,7 +149,7 @@ final class Invocation {
     }
     boolean expected = call.isCancelled() || method.exceptions().covers(thrown.getClass());
     call.connection.dispatcher.handlerLog.failed(method, thrown, expected);
-    return new Reply.Failed(Failure.thrownByHandler(thrown));
+    return new Reply.Failed(call.request.failureOf(thrown));
   }
 
   private static @Nullable Throwable unwrap(@Nullable Throwable thrown) {

@@ -13,6 +13,7 @@ import dev.writ.internal.protocol.Services;
 import dev.writ.internal.protocol.TypeRules;
 import dev.writ.internal.transport.IoLoops;
 import dev.writ.internal.wire.ServerWire;
+import dev.writ.internal.wire.hadoop.HadoopWire;
 import dev.writ.internal.wire.writ.NativeWire;
 import dev.writ.io.Codec;
 import dev.writ.rpc.Interceptor;
@@ -220,6 +221,15 @@ public final class RpcServer implements AutoCloseable {
       return this;
     }
 
+    /**
+     * The {@code org.apache.hadoop.conf.Configuration} that {@code Configurable} Writables are
+     * given when they are read; Hadoop's default one otherwise.
+     */
+    public Builder hadoopConfiguration(Object configuration) {
+      shared.hadoopConfiguration(configuration);
+      return this;
+    }
+
     /** The largest arguments, result or stream item; 64 MiB by default, or less on a small heap. */
     public Builder maxMessageBytes(int bytes) {
       shared.maxMessageBytes(bytes);
@@ -260,8 +270,9 @@ public final class RpcServer implements AutoCloseable {
       for (Map.Entry<Class<?>, Object> entry : served) {
         services.add(new Service(new ProtocolModel(entry.getKey(), rules), entry.getValue()));
       }
+      Services all = new Services(services);
       List<ServerWire> wires =
-          List.of(NativeWire.forServer(rules.values(), new Services(services)));
+          List.of(NativeWire.forServer(rules.values(), all), HadoopWire.forServer(all));
       Dispatcher dispatcher = new Dispatcher(shared, handlerThreads, executor);
       return new RpcServer(
           dispatcher, Acceptor.listen(address, insecure, wires, dispatcher), drainTimeout);

@@ -6,6 +6,7 @@ import dev.writ.internal.call.ActiveCall;
 import dev.writ.internal.call.CallTable;
 import dev.writ.internal.call.Failure;
 import dev.writ.internal.call.Time;
+import dev.writ.internal.hadoop.HadoopRuntime;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.transport.Payload;
 import dev.writ.internal.transport.Receiver;
@@ -295,6 +296,17 @@ final class ServerCall extends CancellableCall implements Receiver, CallTable.En
     }
     connection.memory().giveBack(bytes);
     connection.finished();
+  }
+
+  @Override
+  protected void runAsCaller(Runnable task) {
+    HadoopRuntime hadoop = request.method().hadoop();
+    if (hadoop == null) {
+      task.run();
+    } else {
+      String name = principal().map(Principal::getName).orElse(request.claimedUser());
+      connection.hadoopCaller.run(hadoop, name, metadata(), task);
+    }
   }
 
   @Override

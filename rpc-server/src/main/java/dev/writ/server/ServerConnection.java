@@ -7,6 +7,7 @@ import dev.writ.internal.call.CallTable;
 import dev.writ.internal.call.Failure;
 import dev.writ.internal.call.Printable;
 import dev.writ.internal.call.Time;
+import dev.writ.internal.hadoop.HadoopCaller;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.transport.Budget;
 import dev.writ.internal.transport.Link;
@@ -47,6 +48,7 @@ final class ServerConnection extends Link implements ServerSession.Events {
   final Dispatcher dispatcher;
   final CallQueue queue;
   final SocketAddress peer;
+  final HadoopCaller hadoopCaller = new HadoopCaller();
 
   private final Mailbox mailbox;
   private final Budget.Share callShare;

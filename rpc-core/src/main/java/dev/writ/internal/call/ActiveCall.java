@@ -18,6 +18,11 @@ public abstract class ActiveCall implements CallContext {
   /** The deadline on the clock of {@link Time}. */
   public abstract long expiry();
 
+  /** Runs a task with whatever else tells a handler's code who is calling. */
+  protected void runAsCaller(Runnable task) {
+    task.run();
+  }
+
   /** Makes this the thread's call, and returns the one to {@link #restore} afterwards. */
   protected final @Nullable ActiveCall enter() {
     ActiveCall outer = CURRENT.get();
@@ -51,7 +56,7 @@ public abstract class ActiveCall implements CallContext {
   private void runAsCurrent(Runnable task) {
     ActiveCall outer = enter();
     try {
-      task.run();
+      runAsCaller(task);
     } finally {
       restore(outer);
     }

@@ -49,6 +49,8 @@ public record Failure(
     Status status = Status.BAD_MESSAGE;
     if (thrown instanceof TooLargeException) {
       status = Status.TOO_LARGE;
+    } else if (thrown instanceof UnimplementedException) {
+      status = Status.UNIMPLEMENTED;
     } else if (thrown instanceof OutOfMemoryError) {
       status = Status.OVERLOADED;
     }

@@ -2,6 +2,7 @@ package dev.writ.internal.call;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.writ.internal.classes.Supertypes;
 import dev.writ.internal.protocol.TypeRules;
 import dev.writ.io.Codec;
 import dev.writ.rpc.Interceptor;
@@ -22,6 +23,7 @@ public final class SharedSettings {
   private final Map<Class<?>, Codec<?>> codecs = new HashMap<>();
   private final Set<Class<?>> allowed = new HashSet<>();
   private final Set<String> allowedPackages = new HashSet<>();
+  private @Nullable Object hadoopConfiguration;
   private @Nullable Integer maxMessageBytes;
   private @Nullable Integer maxCalls;
   private @Nullable Long maxBufferedBytes;
@@ -45,6 +47,16 @@ public final class SharedSettings {
           "allowPackage takes one exact name such as com.example, but was given " + name);
     }
     allowedPackages.add(name);
+  }
+
+  public void hadoopConfiguration(Object configuration) {
+    if (Supertypes.named("org.apache.hadoop.conf.Configuration", configuration.getClass())
+        == null) {
+      throw new IllegalArgumentException(
+          "hadoopConfiguration takes Hadoop's Configuration, but was given a "
+              + configuration.getClass().getName());
+    }
+    hadoopConfiguration = configuration;
   }
 
   public void maxMessageBytes(int bytes) {
@@ -72,7 +84,7 @@ public final class SharedSettings {
   }
 
   public TypeRules typeRules() {
-    return TypeRules.of(codecs, allowed, allowedPackages);
+    return TypeRules.of(codecs, allowed, allowedPackages, hadoopConfiguration);
   }
 
   /** Fills in what was not set, so that the limits fit each other and a heap of this size. */

@@ -3,11 +3,11 @@ package dev.writ.internal.classes;
 import org.jspecify.annotations.Nullable;
 
 /** Finds interfaces by name, where Writ is not compiled against them. */
-final class Supertypes {
+public final class Supertypes {
   private Supertypes() {}
 
   /** The type itself or its ancestor that has the name, if any. */
-  static @Nullable Class<?> named(String name, @Nullable Class<?> type) {
+  public static @Nullable Class<?> named(String name, @Nullable Class<?> type) {
     if (type == null || type.getName().equals(name)) {
       return type;
     }

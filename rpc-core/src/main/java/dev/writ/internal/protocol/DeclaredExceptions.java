@@ -1,6 +1,7 @@
 package dev.writ.internal.protocol;
 
 import dev.writ.internal.call.Failure;
+import dev.writ.internal.hadoop.RetrySignals;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -56,6 +57,7 @@ public final class DeclaredExceptions {
       if (type != null && covers(type) && type != CancellationException.class) {
         Throwable made = ExceptionMaker.make(type, failure.message());
         if (made != null) {
+          RetrySignals.received(made);
           return made;
         }
       }

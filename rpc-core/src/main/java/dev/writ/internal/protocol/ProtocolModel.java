@@ -1,6 +1,7 @@
 package dev.writ.internal.protocol;
 
 import dev.writ.internal.classes.ClassPolicy;
+import dev.writ.internal.hadoop.HadoopRuntime;
 import dev.writ.internal.value.ProtocolTypes;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
@@ -19,6 +20,7 @@ public final class ProtocolModel {
   private final Class<?> type;
   private final ProtocolId id;
   private final ClassPolicy policy;
+  private final @Nullable HadoopRuntime hadoop;
   private final List<RemoteMethod> methods = new ArrayList<>();
   private final Map<Method, RemoteMethod> byDeclaration = new HashMap<>();
 
@@ -33,6 +35,7 @@ public final class ProtocolModel {
           type.getName() + " is not an interface. Pass the interface that it implements.");
     }
     this.type = type;
+    this.hadoop = HadoopRuntime.visibleTo(type);
     this.id = ProtocolId.of(type);
     Collection<List<Signature>> groups = declarationsByMethod(type);
     List<Type> sent = new ArrayList<>();
@@ -75,6 +78,11 @@ public final class ProtocolModel {
   /** Which classes a peer may name in this protocol's values. */
   public ClassPolicy policy() {
     return policy;
+  }
+
+  /** The Hadoop whose user and caller context a client of this protocol states, if there is one. */
+  public @Nullable HadoopRuntime hadoop() {
+    return hadoop;
   }
 
   public List<RemoteMethod> methods() {

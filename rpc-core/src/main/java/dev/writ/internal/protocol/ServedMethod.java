@@ -1,6 +1,7 @@
 package dev.writ.internal.protocol;
 
 import dev.writ.internal.classes.Access;
+import dev.writ.internal.hadoop.HadoopRuntime;
 import dev.writ.rpc.NonBlocking;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -13,10 +14,12 @@ public final class ServedMethod {
   private final RemoteMethod remote;
   private final MethodHandle handler;
   private final boolean nonBlocking;
+  private final @Nullable HadoopRuntime hadoop;
 
   ServedMethod(RemoteMethod remote, Object implementation) {
     Method method = remote.method();
     this.remote = remote;
+    this.hadoop = HadoopRuntime.visibleTo(implementation.getClass());
     try {
       this.handler =
           MethodHandles.lookup()
@@ -34,6 +37,23 @@ public final class ServedMethod {
       throw new IllegalArgumentException(
           "Cannot call " + remote + " on " + implementation.getClass().getName(), e);
     }
+  }
+
+  private ServedMethod(ServedMethod original) {
+    remote = original.remote;
+    handler = original.handler;
+    hadoop = original.hadoop;
+    nonBlocking = false;
+  }
+
+  /** The same method, kept off the I/O thread. */
+  public ServedMethod blocking() {
+    return new ServedMethod(this);
+  }
+
+  /** The Hadoop that the handler could ask who is calling, if there is one. */
+  public @Nullable HadoopRuntime hadoop() {
+    return hadoop;
   }
 
   public RemoteMethod remote() {

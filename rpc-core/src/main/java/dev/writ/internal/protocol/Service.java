@@ -23,6 +23,10 @@ public final class Service {
     return protocol;
   }
 
+  public List<ServedMethod> methods() {
+    return byName.values().stream().flatMap(List::stream).toList();
+  }
+
   /** The overloads of a name, if any. */
   public List<ServedMethod> methodsNamed(String name) {
     return byName.getOrDefault(name, List.of());

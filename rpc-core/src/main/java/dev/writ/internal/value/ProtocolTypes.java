@@ -25,7 +25,9 @@ public final class ProtocolTypes {
     allowed.addAll(binder.reached());
     Set<String> packages = new HashSet<>(values.allowedPackages);
     packages.add(protocol.getPackageName());
-    policy = ClassPolicy.of(protocol.getClassLoader(), allowed, packages);
+    policy =
+        ClassPolicy.of(protocol.getClassLoader(), allowed, packages)
+            .withConfiguration(values.hadoopConfiguration);
   }
 
   public ClassPolicy policy() {

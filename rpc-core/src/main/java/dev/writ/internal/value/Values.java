@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one client or server knows about values: its codecs, what it allows, and the indexes that it
@@ -19,10 +20,20 @@ public final class Values {
   final Map<Class<?>, Codec<?>> codecs;
   final Set<Class<?>> allowed;
   final Set<String> allowedPackages;
+  final @Nullable Object hadoopConfiguration;
   private final List<String> classNames = new CopyOnWriteArrayList<>();
 
   public Values(
       Map<Class<?>, Codec<?>> codecs, Set<Class<?>> allowed, Set<String> allowedPackages) {
+    this(codecs, allowed, allowedPackages, null);
+  }
+
+  public Values(
+      Map<Class<?>, Codec<?>> codecs,
+      Set<Class<?>> allowed,
+      Set<String> allowedPackages,
+      @Nullable Object hadoopConfiguration) {
+    this.hadoopConfiguration = hadoopConfiguration;
     this.codecs = Map.copyOf(codecs);
     this.allowed = Set.copyOf(allowed);
     this.allowedPackages = Set.copyOf(allowedPackages);

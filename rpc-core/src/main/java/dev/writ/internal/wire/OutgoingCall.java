@@ -1,5 +1,8 @@
 package dev.writ.internal.wire;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.writ.internal.call.Time;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.transport.Payload;
 import java.util.Map;
@@ -16,6 +19,15 @@ public interface OutgoingCall {
 
   /** The deadline on the clock of {@code Time}. */
   long expiry();
+
+  /**
+   * The time left, unsigned, and rounded up so that the server never gives up first. Zero means no
+   * deadline.
+   */
+  default int timeoutMillis() {
+    long millis = Math.max(0, NANOSECONDS.toMillis(expiry() - Time.now())) + 1;
+    return millis > 0xffff_ffffL ? 0 : (int) millis;
+  }
 
   Map<String, String> metadata();
 

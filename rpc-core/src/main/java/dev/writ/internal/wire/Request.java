@@ -16,7 +16,13 @@ import org.jspecify.annotations.Nullable;
 public interface Request {
   long id();
 
+  /** The method by which the call is admitted, queued and remembered. */
   ServedMethod method();
+
+  /** The method to run, once the arguments are read. They may have chosen another overload. */
+  default ServedMethod handler() {
+    return method();
+  }
 
   /** The deadline on the clock of {@code Time}. */
   long expiry();
@@ -36,6 +42,11 @@ public interface Request {
 
   /** Encodes the result, or one item of it. */
   Payload writeResult(@Nullable Object result) throws IOException;
+
+  /** What the caller learns of a handler's exception. */
+  default Failure failureOf(Throwable thrownByHandler) {
+    return Failure.thrownByHandler(thrownByHandler);
+  }
 
   /** Sends the result and releases it. */
   void sendResult(Payload result);

@@ -2,9 +2,7 @@ package dev.writ.internal.wire.writ;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.writ.internal.call.Time;
 import dev.writ.internal.call.TooLargeException;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.transport.Link;
@@ -28,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The client's side of a native connection. Owned by its event loop. */
 final class NativeClientSession extends NativeSession implements ClientSession {
-  private static final long LONGEST_TIMEOUT_MILLIS = 0xffff_ffffL;
-
   private final UUID clientId;
   private final String user;
   private final ClientSession.Events events;
@@ -155,7 +151,7 @@ final class NativeClientSession extends NativeSession implements ClientSession {
             | (resentUnder.isPresent() ? Frames.RESENT : 0)
             | (hasMetadata ? Frames.HAS_METADATA : 0);
     int start = Frames.begin(out, Frames.CALL, flags, call.id());
-    out.writeShort(method).writeInt(timeoutMillis(call.expiry()));
+    out.writeShort(method).writeInt(call.timeoutMillis());
     if (resentUnder.isPresent()) {
       out.writeLong(resentUnder.getAsLong());
     }
@@ -163,12 +159,6 @@ final class NativeClientSession extends NativeSession implements ClientSession {
       Frames.writeEntries(out, call.metadata());
     }
     endMessageHead(out, start, call.arguments());
-  }
-
-  /** Rounded up, so that the server never gives up first. Zero means no deadline. */
-  private static int timeoutMillis(long expiry) {
-    long millis = Math.max(0, NANOSECONDS.toMillis(expiry - Time.now())) + 1;
-    return millis > LONGEST_TIMEOUT_MILLIS ? 0 : (int) millis;
   }
 
   @Override

@@ -1,0 +1,68 @@
+package dev.writ.internal.hadoop;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Throwables;
+import dev.writ.internal.call.Printable;
+import dev.writ.internal.call.Refusal;
+import dev.writ.rpc.Status;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The client of one connection as Hadoop code sees it. A {@code UserGroupInformation} can be given
+ * credentials, so connections never share one. Thread-safe: a race only makes a spare one.
+ */
+public final class HadoopCaller {
+  /** Stands for a caller that names nobody, who must not pass for the daemon's own user. */
+  private static final String NOBODY = "anonymous";
+
+  private record Known(HadoopRuntime hadoop, String name, Object user) {}
+
+  private volatile @Nullable Known last;
+
+  /**
+   * Runs a task as the caller, and with its caller context.
+   *
+   * @throws Refusal if Hadoop will not have that user or context; the task has then not run
+   */
+  public void run(
+      HadoopRuntime hadoop, @Nullable String name, Map<String, String> metadata, Runnable task) {
+    try {
+      runOrThrow(hadoop, name, metadata, task);
+    } catch (Throwable e) {
+      Throwables.throwIfUnchecked(e);
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private void runOrThrow(
+      HadoopRuntime hadoop, @Nullable String name, Map<String, String> metadata, Runnable task)
+      throws Throwable {
+    Object user;
+    Object outer;
+    try {
+      user = userFor(hadoop, requireNonNullElse(name, NOBODY));
+      outer = hadoop.callerContexts().enter(metadata);
+    } catch (ReflectiveOperationException | IllegalArgumentException e) {
+      throw new Refusal(
+          Status.UNAUTHENTICATED,
+          "the server's Hadoop refuses the caller's user name or context: "
+              + Printable.of(Throwables.getRootCause(e).getMessage()));
+    }
+    try {
+      hadoop.doAs(user, task);
+    } finally {
+      hadoop.callerContexts().restore(outer);
+    }
+  }
+
+  private Object userFor(HadoopRuntime hadoop, String name) throws ReflectiveOperationException {
+    Known known = last;
+    if (known == null || known.hadoop() != hadoop || !known.name().equals(name)) {
+      known = new Known(hadoop, name, hadoop.remoteUser(name));
+      last = known;
+    }
+    return known.user();
+  }
+}

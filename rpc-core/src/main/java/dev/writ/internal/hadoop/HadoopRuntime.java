@@ -1,0 +1,99 @@
+package dev.writ.internal.hadoop;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.writ.internal.call.StatedUser;
+import dev.writ.internal.classes.Access;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Method;
+import java.security.PrivilegedAction;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The {@code UserGroupInformation} and caller contexts of one class path's Hadoop. Immutable. */
+public final class HadoopRuntime {
+  private static final Logger log = LoggerFactory.getLogger(HadoopRuntime.class);
+
+  private static final ClassValue<Optional<HadoopRuntime>> VISIBLE =
+      new ClassValue<>() {
+        @Override
+        protected Optional<HadoopRuntime> computeValue(Class<?> type) {
+          return find(
+              requireNonNullElse(type.getClassLoader(), ClassLoader.getSystemClassLoader()));
+        }
+      };
+
+  private final Class<?> users;
+  private final MethodHandle doAs;
+  private final CallerContexts callerContexts;
+
+  private HadoopRuntime(Class<?> users) throws ReflectiveOperationException {
+    this.users = users;
+    doAs = erased(users.getMethod("doAs", PrivilegedAction.class));
+    callerContexts = new CallerContexts(users.getClassLoader());
+    // This reads Hadoop's configuration, which the first call should not have to wait for.
+    users.getMethod("isSecurityEnabled").invoke(null);
+  }
+
+  /** The Hadoop that a class could use, if there is one. */
+  public static @Nullable HadoopRuntime visibleTo(Class<?> type) {
+    return VISIBLE.get(type).orElse(null);
+  }
+
+  private static Optional<HadoopRuntime> find(ClassLoader loader) {
+    try {
+      return Optional.of(
+          new HadoopRuntime(
+              Class.forName("org.apache.hadoop.security.UserGroupInformation", true, loader)));
+    } catch (ClassNotFoundException absent) {
+      return Optional.empty();
+    } catch (ReflectiveOperationException | LinkageError e) {
+      if (e instanceof LinkageError || e.getCause() instanceof LinkageError) {
+        // A handler that asked Hadoop for its user would fail in the same way.
+        log.warn("Hadoop is on the class path only in part, so calls do not carry its users", e);
+        return Optional.empty();
+      }
+      throw new IllegalStateException("Hadoop's UserGroupInformation cannot be set up", e);
+    }
+  }
+
+  static MethodHandle erased(Method method) throws IllegalAccessException {
+    MethodHandle handle = MethodHandles.lookup().unreflect(Access.open(method));
+    return handle.asType(handle.type().erase());
+  }
+
+  public CallerContexts callerContexts() {
+    return callerContexts;
+  }
+
+  /** Who this thread acts as. */
+  public StatedUser currentUser() {
+    try {
+      Object user = users.getMethod("getCurrentUser").invoke(null);
+      Object real = users.getMethod("getRealUser").invoke(user);
+      return new StatedUser(nameOf(user), real == null ? null : nameOf(real));
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Hadoop cannot tell its current user: " + e.getCause(), e);
+    }
+  }
+
+  private String nameOf(Object user) throws ReflectiveOperationException {
+    return (String) users.getMethod("getUserName").invoke(user);
+  }
+
+  Object remoteUser(String name) throws ReflectiveOperationException {
+    return users.getMethod("createRemoteUser", String.class).invoke(null, name);
+  }
+
+  void doAs(Object user, Runnable task) throws Throwable {
+    PrivilegedAction<@Nullable Void> action =
+        () -> {
+          task.run();
+          return null;
+        };
+    Object unused = (Object) doAs.invokeExact(user, (Object) action);
+  }
+}

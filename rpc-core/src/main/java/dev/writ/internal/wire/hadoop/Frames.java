@@ -1,0 +1,37 @@
+package dev.writ.internal.wire.hadoop;
+
+import io.netty.buffer.ByteBuf;
+
+/**
+ * What all frames of Hadoop's wire have in common.
+ *
+ * <pre>
+ * | i32 length of what follows | varint size | protobuf header | body |
+ * </pre>
+ */
+final class Frames {
+  /** The letters "hrpc". A version, a service class and one of the two below follow. */
+  static final int MAGIC = 0x68727063;
+
+  static final int VERSION = 9;
+  static final byte NO_SASL = 0;
+  static final byte WITH_SASL = -33;
+
+  // The ids of frames that belong to no call.
+  static final int NO_CALL = -1;
+  static final int CONTEXT = -3;
+  static final int PING = -4;
+  static final int SASL = -33;
+
+  private Frames() {}
+
+  /** Leaves room for the length, and returns where for {@link #end}. */
+  static int begin(ByteBuf out) {
+    return out.writeInt(0).writerIndex();
+  }
+
+  /** Fills in the length, counting the bytes of a body that is still to be appended. */
+  static void end(ByteBuf out, int start, int bodyBytes) {
+    out.setInt(start - Integer.BYTES, out.writerIndex() - start + bodyBytes);
+  }
+}

@@ -1,0 +1,83 @@
+package dev.writ.internal.wire.hadoop;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.writ.internal.call.StatedUser;
+import dev.writ.internal.protocol.ProtocolModel;
+import dev.writ.internal.protocol.RemoteMethod;
+import dev.writ.internal.transport.Link;
+import dev.writ.internal.transport.MessageOutput;
+import dev.writ.internal.transport.Payload;
+import dev.writ.internal.wire.ClientSession;
+import dev.writ.internal.wire.ClientWire;
+import dev.writ.internal.wire.Decoder;
+import java.io.IOException;
+import java.util.IdentityHashMap;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Hadoop's wire for one protocol and user, since a connection states both. Immutable. */
+final class HadoopClientWire implements ClientWire {
+  private static final class Prepared implements Decoder {
+    final HadoopMethod method;
+    final byte[] head;
+
+    Prepared(HadoopMethod method) {
+      this.method = method;
+      head = CallHead.of(method.remote()).encode();
+    }
+
+    @Override
+    public @Nullable Object read(Payload message) throws IOException {
+      return method.readResult(message);
+    }
+  }
+
+  private final ProtocolModel protocol;
+  private final ConnectionContext context;
+  private final int messageLimit;
+  private final IdentityHashMap<RemoteMethod, Prepared> methods = new IdentityHashMap<>();
+
+  HadoopClientWire(ProtocolModel protocol, StatedUser user, int messageLimit) {
+    this.protocol = protocol;
+    this.context = new ConnectionContext(user, protocol.id().name());
+    this.messageLimit = messageLimit;
+    for (RemoteMethod method : protocol.methods()) {
+      methods.put(method, new Prepared(new HadoopMethod(method, protocol.policy())));
+    }
+  }
+
+  ConnectionContext context() {
+    return context;
+  }
+
+  @Nullable ClassLoader classLoader() {
+    return protocol.type().getClassLoader();
+  }
+
+  Decoder resultDecoder(RemoteMethod method) {
+    return requireNonNull(methods.get(method));
+  }
+
+  @Override
+  public Payload writeArguments(RemoteMethod method, @Nullable Object[] arguments)
+      throws IOException {
+    Prepared prepared = requireNonNull(methods.get(method));
+    prepared.method.checkCarried();
+    try (MessageOutput out = MessageOutput.open(messageLimit)) {
+      out.write(prepared.head);
+      prepared.method.writeArguments(out, arguments);
+      return out.finish();
+    }
+  }
+
+  @Override
+  public long callId(long n) {
+    return n & Integer.MAX_VALUE;
+  }
+
+  @Override
+  public ClientSession open(Link link, UUID clientId, ClientSession.Events events) {
+    return new HadoopClientSession(link, this, clientId, events);
+  }
+}

@@ -1,0 +1,91 @@
+package dev.writ.internal.wire.hadoop;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.writ.internal.bytes.Input;
+import dev.writ.internal.call.Printable;
+import dev.writ.internal.call.UnimplementedException;
+import dev.writ.internal.classes.ClassPolicy;
+import dev.writ.internal.classes.ReadScope;
+import dev.writ.internal.object.Header;
+import dev.writ.internal.object.ObjectFormat;
+import dev.writ.internal.protocol.RemoteMethod;
+import dev.writ.internal.protocol.ServedMethod;
+import dev.writ.internal.transport.Payload;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A service's methods of one name and arity. Each argument declares its class just before its
+ * value, so only reading them, which runs users' code, shows which method is meant. Immutable.
+ */
+final class Overloads {
+  record Candidate(ServedMethod served, HadoopMethod wire) {}
+
+  private final List<Candidate> candidates;
+  private final ClassPolicy policy;
+  private final ServedMethod standIn;
+
+  Overloads(List<Candidate> candidates, ClassPolicy policy) {
+    this.candidates = candidates;
+    this.policy = policy;
+    List<ServedMethod> served = candidates.stream().map(Candidate::served).toList();
+    ServedMethod strictest =
+        served.stream()
+            .filter(method -> method.remote().resend() == RemoteMethod.Resend.TO_SAME_PROCESS)
+            .findFirst()
+            .orElse(served.get(0));
+    standIn =
+        served.stream().allMatch(ServedMethod::isNonBlocking) ? strictest : strictest.blocking();
+  }
+
+  /**
+   * The method by which a call is admitted, before its arguments are read: at most once if any
+   * overload is, and on the I/O thread only if all may be.
+   */
+  ServedMethod standIn() {
+    return standIn;
+  }
+
+  /** Fills in the arguments, and returns the method that they are for. */
+  Candidate read(Payload message, @Nullable Object[] arguments) throws IOException {
+    Input in = HadoopMethod.input(message);
+
+    List<Candidate> left = candidates;
+    ReadScope scope = ReadScope.current();
+    ClassPolicy outer = scope.enter(policy);
+    try {
+      for (int i = 0; i < arguments.length; i++) {
+        Header header = Header.read(in);
+        left = narrow(left, i, header.declaredName());
+        arguments[i] = left.get(0).wire().parameter(i).readAfter(header, in);
+      }
+    } finally {
+      scope.leave(outer);
+    }
+    HadoopMethod.checkAllRead(in, arguments.length == 0 ? null : arguments[arguments.length - 1]);
+    return left.get(0);
+  }
+
+  private List<Candidate> narrow(List<Candidate> left, int index, String declared)
+      throws UnimplementedException {
+    for (Candidate candidate : left) {
+      ObjectFormat format = candidate.wire().parameter(index);
+      if (format.wireName().equals(declared)) {
+        return left.size() == 1
+            ? left
+            : left.stream().filter(other -> other.wire().parameter(index) == format).toList();
+      }
+    }
+    throw new UnimplementedException(
+        "argument %d is declared as %s, but the server has only %s"
+            .formatted(
+                index + 1,
+                Printable.of(declared),
+                candidates.stream()
+                    .map(c -> c.wire().toString())
+                    .sorted()
+                    .collect(joining(" and "))));
+  }
+}
