@@ -50,6 +50,8 @@ final class Dialer {
                       Integer.MAX_VALUE,
                       TimeUnit.NANOSECONDS.toMillis(route.engine.limits.silenceNanos() / 2)));
       route.loop.register(channel).syncUninterruptibly(); // Immediate, on the loop's own thread.
+      route.engine.channels.add(channel);
+      channel.closeFuture().addListener(closed -> route.engine.channels.remove(channel));
       channel
           .connect(address)
           .addListener(

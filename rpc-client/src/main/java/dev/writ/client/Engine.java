@@ -14,10 +14,14 @@ import dev.writ.internal.wire.ClientWire;
 import dev.writ.internal.wire.hadoop.HadoopWire;
 import dev.writ.internal.wire.writ.NativeWire;
 import dev.writ.rpc.Interceptor;
+import io.netty.channel.Channel;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** What all proxies of one client share: settings, threads, budgets and routes. Thread-safe. */
@@ -30,7 +34,10 @@ final class Engine {
   final Budget calls;
   final Budget argumentBytes;
   final Budget connectionBytes;
-  final IoLoops loops = new IoLoops("writ-client-io", /* daemon= */ true);
+  final IoLoops loops;
+
+  /** All that are open, even those still connecting, since the loops outlive this client. */
+  final Set<Channel> channels = ConcurrentHashMap.newKeySet();
 
   /** For all that may block: users' callbacks and streams, resolvers, and looking up hosts. */
   final WorkerPool callbacks = new WorkerPool("writ-client-callback", WorkerPool.AS_MANY_AS_BLOCK);
@@ -42,7 +49,7 @@ final class Engine {
   /** A route lives as long as a proxy, a connection or a timer refers to it. */
   private final Map<RouteKey, Route> routes = new MapMaker().weakValues().makeMap();
 
-  private volatile boolean closed;
+  private final AtomicBoolean closed = new AtomicBoolean();
 
   /** A connection states its user, and on Hadoop's wire its protocol too. */
   private record RouteKey(String target, StatedUser user, @Nullable ProtocolModel hadoopProtocol) {}
@@ -57,6 +64,7 @@ final class Engine {
     argumentBytes = new Budget(limits.bufferedBytes());
     connectionBytes = new Budget(2 * argumentBytes.limit()); // Unsent arguments count here again.
     rules = settings.typeRules();
+    loops = SharedLoops.acquire();
   }
 
   ProtocolModel protocol(Class<?> type) {
@@ -64,7 +72,7 @@ final class Engine {
   }
 
   Route route(String target, ProtocolModel protocol, StatedUser user) {
-    if (closed) {
+    if (isClosed()) {
       throw new IllegalStateException("The client is closed");
     }
     return routes.computeIfAbsent(
@@ -80,13 +88,18 @@ final class Engine {
   }
 
   boolean isClosed() {
-    return closed;
+    return closed.get();
   }
 
   void close() {
-    closed = true;
-    routes.values().forEach(Route::close);
-    loops.close();
+    if (closed.getAndSet(true)) {
+      return;
+    }
+    routes.values().stream().map(Route::close).toList().forEach(CompletableFuture::join);
+    for (Channel channel : List.copyOf(channels)) {
+      channel.close().awaitUninterruptibly();
+    }
+    SharedLoops.release();
     callbacks.close();
   }
 }

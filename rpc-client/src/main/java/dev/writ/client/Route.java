@@ -17,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -229,15 +230,16 @@ final class Route {
   }
 
   /** Any thread may call this, once the engine is closed. */
-  void close() {
-    post(
+  CompletableFuture<?> close() {
+    return CompletableFuture.runAsync(
         () -> {
           calls
               .all()
               .forEach(
                   call -> call.abort(Failure.refused(Status.CANCELLED, "the client was closed")));
           rest();
-        });
+        },
+        mailbox);
   }
 
   @Override

@@ -74,7 +74,10 @@ public final class RpcClient implements AutoCloseable {
         "This " + proxy.getClass().getName() + " is not one of this client's proxies");
   }
 
-  /** Cancels the calls under way, closes all connections and ends the client's threads. */
+  /**
+   * Cancels the calls under way, closes all connections and ends the threads that no other client
+   * uses.
+   */
   @Override
   public void close() {
     engine.close();

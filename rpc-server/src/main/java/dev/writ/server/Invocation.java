@@ -19,34 +19,41 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs users' code for one call: decoding, interceptors, the handler and encoding. It never throws.
  */
-final class Invocation {
+final class Invocation implements Runnable {
   private final ServerCall call;
 
   /** Whether the handler ran without refusing, after which an interceptor's refusal is untrue. */
   private volatile boolean handlerAccepted;
 
+  /** Null if a future or a stream will post it. */
   private @Nullable Reply reply;
 
   Invocation(ServerCall call) {
     this.call = call;
   }
 
-  /** Releases the message, and returns the reply, or null if a future or stream will post it. */
-  @Nullable Reply run(Payload message) {
+  /** Serves the call on this thread, and releases the message. */
+  void perform(Payload message) {
     @Nullable Object[] arguments;
     try {
       arguments = call.request.readArguments(message);
     } catch (Throwable e) {
-      return new Reply.Failed(Failure.ofCodec("read", "the arguments", e, Outcome.NOT_EXECUTED));
+      reply = new Reply.Failed(Failure.ofCodec("read", "the arguments", e, Outcome.NOT_EXECUTED));
+      return;
     } finally {
       message.release();
     }
     try {
       call.runAsCaller(() -> reply = handle(arguments));
-      return reply;
     } catch (Throwable thrown) {
-      return failed(thrown);
+      reply = failed(thrown);
     }
+  }
+
+  /** Reports to the call, on its event loop, after {@link #perform}. */
+  @Override
+  public void run() {
+    call.returned(reply);
   }
 
   private RemoteMethod method() {

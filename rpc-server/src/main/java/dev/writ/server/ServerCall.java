@@ -137,8 +137,9 @@ final class ServerCall extends CancellableCall implements Receiver, CallTable.En
       try {
         Payload message = requireNonNull(arguments);
         arguments = null;
-        Reply reply = new Invocation(this).run(message);
-        toLoop(() -> returned(reply));
+        Invocation invocation = new Invocation(this);
+        invocation.perform(message);
+        toLoop(invocation);
       } finally {
         restore(outer);
       }
@@ -187,7 +188,7 @@ final class ServerCall extends CancellableCall implements Receiver, CallTable.En
   /**
    * The handler's thread is free again. With no reply, one is to come from a future or a stream.
    */
-  private void returned(@Nullable Reply reply) {
+  void returned(@Nullable Reply reply) {
     if (reply != null) {
       reply(reply);
     } else if (stage == Stage.DISPATCHED) {

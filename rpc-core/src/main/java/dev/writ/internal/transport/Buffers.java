@@ -5,6 +5,7 @@ import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.ChannelConfig;
 import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.epoll.EpollSocketChannelConfig;
 
 /** Where buffers come from, and how large they are. */
 final class Buffers {
@@ -22,5 +23,9 @@ final class Buffers {
         .setAllocator(ALLOCATOR)
         .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(512, 2048, Payload.LARGEST_CHUNK))
         .setWriteBufferWaterMark(UNSENT);
+    if (channel instanceof EpollSocketChannelConfig epoll) {
+      // What waits in the kernel cannot be overtaken by a small call, and falls out of the cache.
+      epoll.setTcpNotSentLowAt(UNSENT.low());
+    }
   }
 }

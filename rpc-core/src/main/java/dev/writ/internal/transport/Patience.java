@@ -24,6 +24,10 @@ public final class Patience {
   private static final long MILLIS = 1000 * MICROS;
 
   private static final long RARE = 500 * MICROS;
+
+  /** One call makes an I/O thread wait a few times in quick succession, however rare calls are. */
+  private static final int WAITS_IN_A_RUN = 8;
+
   private static final long IN_TIME = 150 * MICROS;
 
   /** A yield this long has let many threads run. */
@@ -42,6 +46,7 @@ public final class Patience {
   private final int fewestYields;
   private final LongSupplier yielder;
   private long lastWait = -RARE;
+  private int run;
   private long lastYield;
   private long restingUntil = -PROBATION;
   private long rest;
@@ -83,7 +88,11 @@ public final class Patience {
   }
 
   <T> boolean await(long start, T subject, Predicate<T> ready) {
-    boolean rare = start - lastWait >= RARE;
+    run =
+        start - lastWait >= RARE
+            ? Math.max(0, run - WAITS_IN_A_RUN)
+            : Math.min(run + 1, 4 * WAITS_IN_A_RUN);
+    boolean rare = run < WAITS_IN_A_RUN;
     lastWait = start;
     long before = start;
     for (int yields = 1; !rare && before >= restingUntil; yields++) {

@@ -15,26 +15,26 @@ import org.jspecify.annotations.Nullable;
 public final class Payload {
   static final int LARGEST_CHUNK = 256 << 10;
 
+  private record Chunks(List<ByteBuf> buffers, int size) {}
+
+  private static final Chunks NO_CHUNKS = new Chunks(List.of(), 0);
   private static final int[] NO_CLASSES = {};
 
   public static final Payload EMPTY = of(new byte[0]);
 
   private final byte @Nullable [] array;
-  private final List<ByteBuf> chunks;
-  private final int size;
+  private final Chunks chunks;
   private final int[] classes;
 
   Payload(byte[] array, int[] classes) {
     this.array = array;
-    this.chunks = List.of();
-    this.size = array.length;
+    this.chunks = NO_CHUNKS;
     this.classes = classes;
   }
 
   Payload(List<ByteBuf> chunks, int size, int[] classes) {
     this.array = null;
-    this.chunks = chunks;
-    this.size = size;
+    this.chunks = new Chunks(chunks, size);
     this.classes = classes;
   }
 
@@ -47,7 +47,7 @@ public final class Payload {
   }
 
   public int size() {
-    return size;
+    return array != null ? array.length : chunks.size;
   }
 
   /** The sender's indexes of the classes that the receiver must know to read these bytes. */
@@ -58,8 +58,13 @@ public final class Payload {
   /** Reads the bytes from the start, until the payload is released. */
   public ValueInput input(PeerClasses peerClasses) {
     return array != null
-        ? new ValueInput(array, 0, size, peerClasses)
-        : new ChunkInput(chunks, size, peerClasses);
+        ? new ValueInput(array, 0, size(), peerClasses)
+        : new ChunkInput(chunks.buffers, size(), peerClasses);
+  }
+
+  /** Like {@link #input}, but good only for one read by a {@code Reader} on this thread. */
+  public ValueInput inputForReader(PeerClasses peerClasses) {
+    return array != null ? ValueInput.borrow(array, peerClasses) : input(peerClasses);
   }
 
   /** The bytes in an array, which must not be changed. */
@@ -67,9 +72,9 @@ public final class Payload {
     if (array != null) {
       return array;
     }
-    byte[] joined = new byte[size];
+    byte[] joined = new byte[size()];
     int at = 0;
-    for (ByteBuf chunk : chunks) {
+    for (ByteBuf chunk : chunks.buffers) {
       chunk.getBytes(0, joined, at, chunk.writerIndex());
       at += chunk.writerIndex();
     }
@@ -92,32 +97,32 @@ public final class Payload {
 
   /** Whether copying into a batch is cheaper than a write of its own. */
   boolean isSmall() {
-    return array != null && size <= MessageOutput.WINDOW;
+    return array != null && size() <= MessageOutput.WINDOW;
   }
 
   int chunkCount() {
-    return array != null ? (size + LARGEST_CHUNK - 1) / LARGEST_CHUNK : chunks.size();
+    return array != null ? (size() + LARGEST_CHUNK - 1) / LARGEST_CHUNK : chunks.buffers.size();
   }
 
   /** A view of one chunk, which the caller releases. */
   ByteBuf chunk(int index) {
     if (array == null) {
-      return chunks.get(index).retainedDuplicate();
+      return chunks.buffers.get(index).retainedDuplicate();
     }
     int start = index * LARGEST_CHUNK;
-    return Unpooled.wrappedBuffer(array, start, Math.min(LARGEST_CHUNK, size - start));
+    return Unpooled.wrappedBuffer(array, start, Math.min(LARGEST_CHUNK, size() - start));
   }
 
   public Payload retain() {
     if (array == null) {
-      chunks.forEach(ByteBuf::retain);
+      chunks.buffers.forEach(ByteBuf::retain);
     }
     return this;
   }
 
   public void release() {
     if (array == null) {
-      chunks.forEach(ByteBuf::release);
+      chunks.buffers.forEach(ByteBuf::release);
     }
   }
 }

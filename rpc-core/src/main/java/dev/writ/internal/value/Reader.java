@@ -19,19 +19,27 @@ public final class Reader {
 
   /** Reads all values, which must be all that is left of the input. */
   public @Nullable Object[] read(ValueInput in) throws IOException {
-    @Nullable Object[] values = slots.length == 0 ? NO_VALUES : new Object[slots.length];
-    for (int i = 0; i < slots.length; i++) {
-      values[i] = read(slots[i], in);
+    try {
+      @Nullable Object[] values = slots.length == 0 ? NO_VALUES : new Object[slots.length];
+      for (int i = 0; i < slots.length; i++) {
+        values[i] = read(slots[i], in);
+      }
+      checkEnd(in);
+      return values;
+    } finally {
+      in.giveBack();
     }
-    checkEnd(in);
-    return values;
   }
 
   /** Reads the only value, or null if there are no types. Nothing may be left of the input. */
   public @Nullable Object readOne(ValueInput in) throws IOException {
-    Object value = slots.length == 0 ? null : read(slots[0], in);
-    checkEnd(in);
-    return value;
+    try {
+      Object value = slots.length == 0 ? null : read(slots[0], in);
+      checkEnd(in);
+      return value;
+    } finally {
+      in.giveBack();
+    }
   }
 
   private @Nullable Object read(Slot slot, ValueInput in) throws IOException {

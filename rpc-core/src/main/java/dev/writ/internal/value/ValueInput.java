@@ -6,11 +6,41 @@ import java.io.IOException;
 
 /** The values of one message, and the classes that their sender has defined. */
 public class ValueInput extends Input {
-  private final PeerClasses peerClasses;
+  private static final byte[] NO_BYTES = {};
+  private static final PeerClasses NO_CLASSES = new PeerClasses();
+  private static final ThreadLocal<ValueInput> SPARE =
+      ThreadLocal.withInitial(() -> new ValueInput(NO_BYTES, 0, 0, NO_CLASSES));
+
+  private PeerClasses peerClasses;
+  private boolean lent;
 
   public ValueInput(byte[] bytes, int offset, int length, PeerClasses peerClasses) {
     super(bytes, offset, length);
     this.peerClasses = peerClasses;
+  }
+
+  /** This thread's spare input, set to these bytes for one read by a {@link Reader}. */
+  public static ValueInput borrow(byte[] bytes, PeerClasses peerClasses) {
+    ValueInput in = SPARE.get();
+    if (in.lent) {
+      return new ValueInput(bytes, 0, bytes.length, peerClasses); // A readFields is making a call.
+    }
+    in.set(bytes, peerClasses, /* isLent= */ true);
+    return in;
+  }
+
+  final void giveBack() {
+    if (lent) {
+      set(NO_BYTES, NO_CLASSES, /* isLent= */ false);
+    }
+  }
+
+  private void set(byte[] bytes, PeerClasses classes, boolean isLent) {
+    window = bytes;
+    cursor = 0;
+    limit = bytes.length;
+    peerClasses = classes;
+    lent = isLent;
   }
 
   final PeerClasses peerClasses() {

@@ -44,6 +44,18 @@ class PatienceTest {
   }
 
   @Test
+  void rareBurstsOfWaitsBurnNothing() {
+    for (int call = 0; call < 1000; call++) {
+      for (int wait = 0; wait < 3; wait++) {
+        servants.await(now, null, unused -> false);
+        now += 50 * MICROS;
+      }
+      now += 850 * MICROS;
+    }
+    assertThat(yielded).isZero();
+  }
+
+  @Test
   void slowRepliesBurnLittle() {
     assertThat(shareYielding(callers, 400, 0)).isLessThan(0.04);
   }

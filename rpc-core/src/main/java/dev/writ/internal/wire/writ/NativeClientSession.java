@@ -104,7 +104,7 @@ final class NativeClientSession extends NativeSession implements ClientSession {
   private Decoder decoderFor(RemoteMethod method, byte[] serversType) {
     try {
       Reader reader = method.result().readerFor(serversType);
-      return message -> reader.readOne(message.input(peerClasses));
+      return message -> reader.readOne(message.inputForReader(peerClasses));
     } catch (IOException mismatch) {
       return failing(mismatch);
     }
@@ -147,7 +147,7 @@ final class NativeClientSession extends NativeSession implements ClientSession {
     OptionalLong resentUnder = call.resentUnder();
     boolean hasMetadata = !call.metadata().isEmpty();
     int flags =
-        flagsOf(call.arguments())
+        flagsOf(call.arguments().size())
             | (resentUnder.isPresent() ? Frames.RESENT : 0)
             | (hasMetadata ? Frames.HAS_METADATA : 0);
     int start = Frames.begin(out, Frames.CALL, flags, call.id());
@@ -158,7 +158,7 @@ final class NativeClientSession extends NativeSession implements ClientSession {
     if (hasMetadata) {
       Frames.writeEntries(out, call.metadata());
     }
-    endMessageHead(out, start, call.arguments());
+    endMessageHead(out, start, call.arguments().size());
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.writ.internal.call.Time;
 import dev.writ.internal.protocol.ServedMethod;
 import dev.writ.internal.protocol.Services;
 import dev.writ.internal.transport.Link;
+import dev.writ.internal.transport.Outbox;
 import dev.writ.internal.transport.Payload;
 import dev.writ.internal.value.Values;
 import dev.writ.internal.wire.Request;
@@ -137,12 +138,13 @@ final class NativeServerSession extends NativeSession implements ServerSession {
     sendControl(Frames.GOODBYE, 0, out -> Frames.writeFailure(out, failure));
   }
 
-  private final class NativeRequest implements Request {
+  private final class NativeRequest implements Request, Outbox.Head {
     private final long id;
     private final Binding.Bound binding;
     private final long expiry;
     private final Map<String, String> metadata;
     private final OptionalLong resentUnder;
+    private int resultSize;
 
     NativeRequest(
         long id,
@@ -194,12 +196,12 @@ final class NativeServerSession extends NativeSession implements ServerSession {
 
     @Override
     public @Nullable Object[] readArguments(Payload message) throws IOException {
-      return binding.arguments().read(message.input(peerClasses));
+      return binding.arguments().read(message.inputForReader(peerClasses));
     }
 
     @Override
     public @Nullable Object readItem(Payload item) throws IOException {
-      return binding.streamItem().readOne(item.input(peerClasses));
+      return binding.streamItem().readOne(item.inputForReader(peerClasses));
     }
 
     @Override
@@ -210,7 +212,13 @@ final class NativeServerSession extends NativeSession implements ServerSession {
     @Override
     public void sendResult(Payload result) {
       describeResult();
-      sendValue(Frames.RESULT, id, result);
+      resultSize = result.size();
+      sendMessage(id, result, this); // Being the head itself saves an object in each call.
+    }
+
+    @Override
+    public void write(ByteBuf out) {
+      writeValueHead(out, Frames.RESULT, id, resultSize);
     }
 
     @Override

@@ -218,7 +218,8 @@ abstract class NativeSession extends FrameReader implements Session, StreamFrame
 
   @Override
   public final Outbox.@Nullable Queued sendItem(long callId, Payload item) {
-    return sendValue(Frames.ITEM, callId, item);
+    int size = item.size();
+    return sendMessage(callId, item, out -> writeValueHead(out, Frames.ITEM, callId, size));
   }
 
   @Override
@@ -249,11 +250,8 @@ abstract class NativeSession extends FrameReader implements Session, StreamFrame
     };
   }
 
-  final Outbox.@Nullable Queued sendValue(int type, long callId, Payload value) {
-    return sendMessage(
-        callId,
-        value,
-        out -> endMessageHead(out, Frames.begin(out, type, flagsOf(value), callId), value));
+  static void writeValueHead(ByteBuf out, int type, long callId, int size) {
+    endMessageHead(out, Frames.begin(out, type, flagsOf(size), callId), size);
   }
 
   final Outbox.@Nullable Queued sendMessage(long callId, Payload message, Outbox.Head head) {
@@ -264,18 +262,22 @@ abstract class NativeSession extends FrameReader implements Session, StreamFrame
       }
     }
     return link.outbox()
-        .send(callId, head, message, flagsOf(message) == 0 ? null : NativeSession::writePartHead);
+        .send(
+            callId,
+            head,
+            message,
+            flagsOf(message.size()) == 0 ? null : NativeSession::writePartHead);
   }
 
-  static int flagsOf(Payload message) {
-    return message.size() > Outbox.LARGEST_WHOLE ? Frames.IN_PARTS : 0;
+  static int flagsOf(int size) {
+    return size > Outbox.LARGEST_WHOLE ? Frames.IN_PARTS : 0;
   }
 
-  static void endMessageHead(ByteBuf out, int start, Payload message) {
-    if (flagsOf(message) == 0) {
-      Frames.end(out, start, message.size());
+  static void endMessageHead(ByteBuf out, int start, int size) {
+    if (flagsOf(size) == 0) {
+      Frames.end(out, start, size);
     } else {
-      Frames.end(out.writeInt(message.size()), start, 0);
+      Frames.end(out.writeInt(size), start, 0);
     }
   }
 

@@ -1,0 +1,33 @@
+package dev.writ.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.writ.internal.transport.IoLoops;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The I/O threads of all clients in the JVM, which end when the last client closes. They run no
+ * user's code, so sharing them is safe, and many clients cost no more wake-ups than one. Guarded by
+ * the class's monitor.
+ */
+final class SharedLoops {
+  private static @Nullable IoLoops loops;
+  private static int clients;
+
+  private SharedLoops() {}
+
+  static synchronized IoLoops acquire() {
+    if (loops == null) {
+      loops = new IoLoops("writ-client-io", /* daemon= */ true);
+    }
+    clients++;
+    return loops;
+  }
+
+  static synchronized void release() {
+    if (--clients == 0) {
+      requireNonNull(loops).close();
+      loops = null;
+    }
+  }
+}
