@@ -155,7 +155,7 @@ final class ServerCall extends CancellableCall implements Receiver, CallTable.En
           "the call expired after " + Time.describe(waited) + " in the server's queue");
     }
     // Under overload every call would start just before its deadline, and none would finish in
-    // time. Hadoop's wire does not tell the deadline.
+    // time. Hadoop's own client does not tell its deadline.
     long longest = expiry() == Time.NEVER ? connection.limits().silenceNanos() : expiry() - now;
     if (waited > longest && connection.dispatcher.hasQueue()) {
       return Failure.refused(
@@ -212,6 +212,7 @@ final class ServerCall extends CancellableCall implements Receiver, CallTable.En
       Failure noRoom = connection.checkRoomForReply(result.payload().size());
       if (wanted && noRoom == null) {
         request.sendResult(result.payload());
+        connection.throttle();
         return;
       }
       result.payload().release();

@@ -64,6 +64,7 @@ final class ServerConnection extends Link implements ServerSession.Events {
 
   private ReplyCache.@Nullable Client client;
   private @Nullable Future<?> closer;
+  private boolean throttled;
   private boolean draining;
   private long lingerMillis;
 
@@ -224,13 +225,20 @@ final class ServerConnection extends Link implements ServerSession.Events {
   }
 
   /** A client that does not read its replies is slowed down before they can fill the memory. */
+  void throttle() {
+    int unsent = outbox().backlog();
+    if ((unsent > 0 || throttled) && isOpen()) {
+      boolean cramped = unsent > 0 && !memory().fits(dispatcher.memory.limit() / 4);
+      throttled = cramped || unsent >= MOST_UNSENT;
+      channel().config().setAutoRead(!throttled);
+      queue.hold(cramped);
+    }
+  }
+
   @Override
   protected void sent() {
+    throttle();
     if (isOpen()) {
-      int unsent = outbox().backlog();
-      boolean cramped = unsent > 0 && !memory().fits(dispatcher.memory.limit() / 4);
-      channel().config().setAutoRead(unsent < MOST_UNSENT && !cramped);
-      queue.hold(cramped);
       if (!outbox().isEmpty()) {
         watch();
       } else if (draining) {
@@ -242,10 +250,10 @@ final class ServerConnection extends Link implements ServerSession.Events {
   @Override
   protected void readWithBacklog() {
     // Once a client has shut its output, Netty reads all that is left, whether asked to or not.
-    if (!channel().config().isAutoRead() && !memory().canOverdraw(0)) {
+    if (throttled && !memory().canOverdraw(0)) {
       abort(new IOException("the client sends calls and reads no replies"));
     } else {
-      sent();
+      throttle();
     }
   }
 

@@ -1,0 +1,79 @@
+package dev.writ.tests.faults;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.writ.server.RpcServer;
+import dev.writ.testkit.ForkedServer;
+import dev.writ.testkit.ServerSetup;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class IdleConnectionsTest {
+  private static final int CONNECTIONS = Scale.pick(200, 10_000);
+
+  static final class Setup implements ServerSetup {
+    @Override
+    public void configure(RpcServer.Builder server) {
+      Clerk clerk = new Clerk();
+      clerk.answer =
+          question -> question.equals("heap") ? String.valueOf(liveHeapBytes()) : question;
+      server.serve(Desk.class, clerk).silenceTimeout(ofSeconds(Scale.pick(20, 6)));
+    }
+
+    private static long liveHeapBytes() {
+      System.gc();
+      return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    }
+  }
+
+  @RegisterExtension final Rig rig = new Rig();
+
+  @ParameterizedTest
+  @EnumSource
+  @EnabledOnOs(OS.LINUX)
+  void aServerHoldsIdleConnectionsInLittleMemory(Wire wire) throws Exception {
+    ForkedServer server =
+        rig.keep(Scale.measured(Setup.class, "-Xmx128m").property("writ.full", Scale.FULL).start());
+    List<Recording> steps =
+        Recording.of(wire, server, desk -> desk.ask("first"), desk -> desk.ask("second"));
+    Desk desk = rig.connect(wire, server.target());
+    long heapBefore = Long.parseLong(desk.ask("heap"));
+
+    List<Socket> sockets = new ArrayList<>();
+    for (int i = 0; i < CONNECTIONS; i++) {
+      sockets.add(rig.keep(new Socket("127.0.0.1", server.port())));
+      assertThat(steps.get(0).replayOn(sockets.get(i))).asString().contains("first");
+    }
+    Uninterruptibles.sleepUninterruptibly(ofSeconds(Scale.pick(0, 7))); // Past the silence timeout.
+    long heapEach = (Long.parseLong(desk.ask("heap")) - heapBefore) / CONNECTIONS;
+    for (Socket socket : sockets) {
+      assertThat(steps.get(1).replayOn(socket)).asString().contains("second");
+    }
+
+    long resident = peakResidentMib(server);
+    System.out.printf(
+        "%s: %d connections, %d bytes of heap each, peak resident size %d MiB%n",
+        wire, CONNECTIONS, heapEach, resident);
+    assertThat(heapEach).isLessThan((256 << 20) / 10_000);
+    if (Scale.FULL) {
+      assertThat(resident).isLessThan(256);
+    }
+  }
+
+  private static long peakResidentMib(ForkedServer server) throws IOException {
+    String status = Files.readString(Path.of("/proc/" + server.pid() + "/status"));
+    return Long.parseLong(status.replaceFirst("(?s).*VmHWM:\\s*(\\d+).*", "$1")) >> 10;
+  }
+}
