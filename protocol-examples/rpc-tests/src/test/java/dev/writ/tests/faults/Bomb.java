@@ -4,6 +4,7 @@ import dev.writ.io.Writable;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.Arrays;
 
 /** A Writable that throws an {@code Error} when it is written or read for the chosen time. */
 final class Bomb implements Writable {
@@ -24,7 +25,7 @@ final class Bomb implements Writable {
   Bomb() {}
 
   Bomb(Step step) {
-    stepsLeft = step.ordinal();
+    stepsLeft = Arrays.asList(Step.values()).indexOf(step);
   }
 
   @Override

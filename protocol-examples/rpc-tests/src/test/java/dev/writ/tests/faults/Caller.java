@@ -66,7 +66,14 @@ final class Caller {
   }
 
   private static Kind kind(SplittableRandom random) {
-    return random.nextInt(20) == 0 ? Kind.BLOCKING : Kind.values()[random.nextInt(1, 4)];
+    return random.nextInt(20) == 0
+        ? Kind.BLOCKING
+        : oneOf(random, Kind.UNMARKED, Kind.IDEMPOTENT, Kind.AT_MOST_ONCE);
+  }
+
+  @SafeVarargs
+  private static <T> T oneOf(SplittableRandom random, T... choices) {
+    return choices[random.nextInt(choices.length)];
   }
 
   void makeOne() {
@@ -74,13 +81,15 @@ final class Caller {
     int call = made.getAndIncrement();
     SplittableRandom random = new SplittableRandom(seed + call);
     Kind kind = kind(random);
-    Act act =
-        random.nextInt(20) == 0 ? Act.values()[random.nextInt(Act.values().length)] : Act.ANSWER;
+    Act act = random.nextInt(20) == 0 ? oneOf(random, Act.values()) : Act.ANSWER;
     String text =
         random.nextInt(300) == 0
             ? LONG_TEXTS.get(random.nextInt(LONG_TEXTS.size()))
             : "-" + random.nextLong();
-    Bomb bomb = random.nextInt(300) == 0 ? new Bomb(Bomb.Step.values()[random.nextInt(2)]) : null;
+    Bomb bomb =
+        random.nextInt(300) == 0
+            ? new Bomb(oneOf(random, Bomb.Step.WRITE_ARGUMENTS, Bomb.Step.READ_ARGUMENTS))
+            : null;
     Ledger proxy = random.nextInt(200) == 0 ? hasty : ledger;
 
     CompletableFuture<String> future =

@@ -17,6 +17,7 @@ import dev.writ.server.RpcServer;
 import dev.writ.testkit.LocalServer;
 import dev.writ.testkit.Relay;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +51,8 @@ class DrainTest {
     CompletableFuture<Void> stopped = CompletableFuture.runAsync(server::stop);
     eventually(
         () ->
-            assertThatThrownBy(() -> new Socket("127.0.0.1", server.port()).close())
+            assertThatThrownBy(
+                    () -> new Socket(InetAddress.getLoopbackAddress(), server.port()).close())
                 .isInstanceOf(IOException.class));
     assertFails(
         UNAVAILABLE,

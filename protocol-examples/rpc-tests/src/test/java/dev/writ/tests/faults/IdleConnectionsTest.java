@@ -9,6 +9,7 @@ import dev.writ.testkit.ForkedServer;
 import dev.writ.testkit.ServerSetup;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,7 +54,7 @@ class IdleConnectionsTest {
 
     List<Socket> sockets = new ArrayList<>();
     for (int i = 0; i < CONNECTIONS; i++) {
-      sockets.add(rig.keep(new Socket("127.0.0.1", server.port())));
+      sockets.add(rig.keep(new Socket(InetAddress.getLoopbackAddress(), server.port())));
       assertThat(steps.get(0).replayOn(sockets.get(i))).asString().contains("first");
     }
     Uninterruptibles.sleepUninterruptibly(ofSeconds(Scale.pick(0, 7))); // Past the silence timeout.
