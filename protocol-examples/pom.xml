@@ -18,5 +18,6 @@
     <module>names-client</module>
     <module>name-server</module>
     <module>rpc-tests</module>
+    <module>hadoop-tests</module>
   </modules>
 </project>

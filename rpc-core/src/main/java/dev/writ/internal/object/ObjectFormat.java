@@ -9,6 +9,7 @@ import dev.writ.internal.bytes.Str16;
 import dev.writ.internal.classes.ReadScope;
 import dev.writ.internal.classes.WireNames;
 import dev.writ.internal.classes.WritableType;
+import dev.writ.internal.hadoop.MessageCodec;
 import dev.writ.io.DataInputBuffer;
 import dev.writ.io.DataOutputBuffer;
 import java.io.DataInput;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * String, enum   declared name, the string or the constant's name
  * array          declared name, i32 count, each element in this same format
  * Writable       declared name, actual name, its fields
+ * protobuf       declared name, varint size, the message
  * null           "..Writable", "..ObjectWritable$NullInstance", declared name
  * compact array  "..ArrayPrimitiveWritable$Internal", element name, i32 count, the values
  * </pre>
@@ -50,6 +52,7 @@ public final class ObjectFormat {
     ENUM,
     ARRAY,
     WRITABLE,
+    MESSAGE,
     /** Only null can be written. */
     UNSUPPORTED
   }
@@ -66,6 +69,7 @@ public final class ObjectFormat {
   private final @Nullable Primitive primitive;
   private final @Nullable ObjectFormat component;
   private final @Nullable WritableType writable;
+  private final @Nullable MessageCodec message;
 
   private ObjectFormat(Class<?> declared) {
     this.declared = declared;
@@ -77,6 +81,7 @@ public final class ObjectFormat {
     primitive = Primitive.of(declared);
     component = declared.isArray() ? of(declared.getComponentType()) : null;
     writable = kind == Kind.WRITABLE ? WritableType.of(declared) : null;
+    message = kind == Kind.MESSAGE ? MessageCodec.of(declared) : null;
   }
 
   private static Kind kindOf(Class<?> type) {
@@ -88,8 +93,10 @@ public final class ObjectFormat {
       return Kind.ENUM;
     } else if (type.isArray()) {
       return of(type.getComponentType()).canCarry() ? Kind.ARRAY : Kind.UNSUPPORTED;
+    } else if (WritableType.isWritable(type)) {
+      return Kind.WRITABLE;
     }
-    return WritableType.isWritable(type) ? Kind.WRITABLE : Kind.UNSUPPORTED;
+    return MessageCodec.of(type) != null ? Kind.MESSAGE : Kind.UNSUPPORTED;
   }
 
   public static ObjectFormat of(Class<?> declared) {
@@ -136,6 +143,7 @@ public final class ObjectFormat {
       case ENUM -> Str16.write(out, ((Enum<?>) value).name());
       case ARRAY -> requireNonNull(component).writeArray(out, value, compact);
       case WRITABLE -> writeWritable(out, value);
+      case MESSAGE -> requireNonNull(message).write(value, out);
       case VOID, UNSUPPORTED -> throw unsupported();
     }
   }
@@ -197,6 +205,7 @@ public final class ObjectFormat {
       case ENUM -> Enums.constant(declared, Str16.read(in));
       case ARRAY -> requireNonNull(component).readArray(in);
       case WRITABLE -> readWritable(in, actualName);
+      case MESSAGE -> requireNonNull(message).read(in);
       case UNSUPPORTED -> throw unsupported();
     };
   }

@@ -3,6 +3,7 @@ package dev.writ.internal.value;
 import com.google.common.primitives.Primitives;
 import dev.writ.internal.classes.WireNames;
 import dev.writ.internal.classes.WritableType;
+import dev.writ.internal.hadoop.MessageCodec;
 import dev.writ.io.Codec;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
@@ -145,6 +146,10 @@ final class Binder {
     }
     if (WritableType.isWritable(raw)) {
       return remember(type, writable(raw));
+    }
+    MessageCodec message = wire == null ? null : MessageCodec.of(raw);
+    if (message != null) {
+      return remember(type, new OpaqueCoder(raw, message, "The parser of " + raw.getTypeName()));
     }
     throw refusal(raw, ". " + remedyFor(raw));
   }
