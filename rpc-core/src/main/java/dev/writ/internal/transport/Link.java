@@ -12,6 +12,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.DuplexChannel;
 import java.io.EOFException;
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.net.SocketTimeoutException;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,7 @@ public abstract class Link extends ChannelInboundHandlerAdapter {
   private boolean open = true;
   private @Nullable Future<?> timer;
   private boolean heard;
+  private boolean heldBelow;
   private long stuckBytes;
   private int silentTicks;
 
@@ -149,9 +151,16 @@ public abstract class Link extends ChannelInboundHandlerAdapter {
     heard = true;
   }
 
+  /** Bytes have reached a layer below this link, which may hold them back until more follow. */
+  public final void heardBelow(boolean held) {
+    heard = true;
+    heldBelow = held;
+    watch();
+  }
+
   /** Whether a live peer is bound to send or read something before long. */
   protected boolean expectsPeer() {
-    return session().isMidMessage() || (hasCalls() && session().hasPong());
+    return heldBelow || session().isMidMessage() || (hasCalls() && session().hasPong());
   }
 
   private void tick() {
@@ -212,6 +221,10 @@ public abstract class Link extends ChannelInboundHandlerAdapter {
 
   @Override
   public final void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-    abort(cause);
+    if (open && cause instanceof ProtocolException) {
+      readFailed(cause); // From a layer below, and the peer can still be told.
+    } else {
+      abort(cause);
+    }
   }
 }
