@@ -1,6 +1,7 @@
 package dev.writ.client;
 
 import dev.writ.internal.call.Failure;
+import dev.writ.internal.security.ClientPolicy;
 import dev.writ.internal.transport.Link;
 import dev.writ.internal.transport.Receiver;
 import dev.writ.internal.wire.ClientSession;
@@ -35,7 +36,17 @@ final class Connection extends Link implements ClientSession.Events {
   void start() {
     channel().pipeline().addLast(this);
     watch();
-    session.start();
+    ClientPolicy security = route.engine.security;
+    if (security == null) {
+      session.start(null);
+    } else {
+      security.secure(
+          this,
+          route.wire.dialect(),
+          endpoint.address.host(),
+          route.engine.callbacks,
+          session::start);
+    }
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.writ.client;
 
 import dev.writ.internal.call.Failure;
 import dev.writ.internal.transport.IoLoops;
+import dev.writ.internal.wire.HandshakeException;
 import dev.writ.rpc.Status;
 import io.netty.channel.Channel;
 import java.io.FileNotFoundException;
@@ -77,8 +78,9 @@ final class Dialer {
   }
 
   static Failure failure(Endpoint endpoint, Throwable cause) {
-    return Failure.refused(
-            Status.UNAVAILABLE, "cannot connect to " + endpoint + ": " + describe(cause))
+    Status status =
+        cause instanceof HandshakeException refusal ? refusal.status() : Status.UNAVAILABLE;
+    return Failure.refused(status, "cannot connect to " + endpoint + ": " + describe(cause))
         .causedBy(cause);
   }
 

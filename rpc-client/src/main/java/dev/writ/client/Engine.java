@@ -7,6 +7,7 @@ import dev.writ.internal.call.StatedUser;
 import dev.writ.internal.call.Time;
 import dev.writ.internal.protocol.ProtocolModel;
 import dev.writ.internal.protocol.TypeRules;
+import dev.writ.internal.security.ClientPolicy;
 import dev.writ.internal.transport.Budget;
 import dev.writ.internal.transport.IoLoops;
 import dev.writ.internal.transport.WorkerPool;
@@ -14,6 +15,7 @@ import dev.writ.internal.wire.ClientWire;
 import dev.writ.internal.wire.hadoop.HadoopWire;
 import dev.writ.internal.wire.writ.NativeWire;
 import dev.writ.rpc.Interceptor;
+import dev.writ.security.ClientSecurity;
 import io.netty.channel.Channel;
 import java.time.Duration;
 import java.util.List;
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** What all proxies of one client share: settings, threads, budgets and routes. Thread-safe. */
 final class Engine {
   final RpcClient client;
+  final @Nullable ClientPolicy security;
   final Limits limits;
   final List<Interceptor> interceptors;
   final long deadlineNanos;
@@ -42,6 +45,7 @@ final class Engine {
   /** For all that may block: users' callbacks and streams, resolvers, and looking up hosts. */
   final WorkerPool callbacks = new WorkerPool("writ-client-callback", WorkerPool.AS_MANY_AS_BLOCK);
 
+  private final @Nullable Runnable stopRenewal;
   private final TypeRules rules;
 
   private final Map<Class<?>, ProtocolModel> protocols = new ConcurrentHashMap<>();
@@ -54,8 +58,15 @@ final class Engine {
   /** A connection states its user, and on Hadoop's wire its protocol too. */
   private record RouteKey(String target, StatedUser user, @Nullable ProtocolModel hadoopProtocol) {}
 
-  Engine(RpcClient client, SharedSettings settings, Duration deadline, Duration idleTimeout) {
+  Engine(
+      RpcClient client,
+      SharedSettings settings,
+      Duration deadline,
+      Duration idleTimeout,
+      @Nullable ClientSecurity security) {
     this.client = client;
+    this.security = (ClientPolicy) security;
+    stopRenewal = this.security == null ? null : this.security.keepFresh();
     limits = settings.limits(Runtime.getRuntime().maxMemory());
     interceptors = settings.interceptors();
     deadlineNanos = Time.nanos(deadline);
@@ -83,7 +94,7 @@ final class Engine {
   private ClientWire wireFor(RouteKey key) {
     ProtocolModel protocol = key.hadoopProtocol();
     return protocol == null
-        ? NativeWire.forClient(rules.values(), limits.messageBytes(), key.user().name())
+        ? NativeWire.forClient(rules.values(), limits.messageBytes(), key.user())
         : HadoopWire.forClient(protocol, key.user(), limits.messageBytes());
   }
 
@@ -100,6 +111,9 @@ final class Engine {
       channel.close().awaitUninterruptibly();
     }
     SharedLoops.release();
+    if (stopRenewal != null) {
+      stopRenewal.run();
+    }
     callbacks.close();
   }
 }

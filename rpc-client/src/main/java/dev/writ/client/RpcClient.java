@@ -7,8 +7,10 @@ import dev.writ.internal.call.SharedSettings;
 import dev.writ.io.Codec;
 import dev.writ.rpc.CallOptions;
 import dev.writ.rpc.Interceptor;
+import dev.writ.security.ClientSecurity;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes proxies, and owns the threads and connections that they share. One client is enough for a
@@ -24,7 +26,8 @@ public final class RpcClient implements AutoCloseable {
   private final Engine engine;
 
   private RpcClient(Builder builder) {
-    engine = new Engine(this, builder.shared, builder.deadline, builder.idleTimeout);
+    engine =
+        new Engine(this, builder.shared, builder.deadline, builder.idleTimeout, builder.security);
   }
 
   /** Starts describing a client. */
@@ -88,8 +91,15 @@ public final class RpcClient implements AutoCloseable {
     private final SharedSettings shared = new SharedSettings();
     private Duration deadline = Duration.ofSeconds(30);
     private Duration idleTimeout = Duration.ofMinutes(1);
+    private @Nullable ClientSecurity security;
 
     private Builder() {}
+
+    /** How to check servers and prove who is calling. By default, neither is done. */
+    public Builder security(ClientSecurity security) {
+      this.security = requireNonNull(security, "security");
+      return this;
+    }
 
     /** How long each call without a stream may take, over all attempts; 30 s by default. */
     public Builder deadline(Duration deadline) {

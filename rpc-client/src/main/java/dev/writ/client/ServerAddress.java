@@ -16,6 +16,11 @@ sealed interface ServerAddress {
   /** Looks the address up afresh, which may block. */
   List<SocketAddress> resolve() throws UnknownHostException;
 
+  /** The name that the server is to prove. */
+  default String host() {
+    return this instanceof Tcp tcp ? tcp.address().getHost() : "localhost";
+  }
+
   /** Reads {@code host:port}, with or without {@code writ://}, or {@code unix:///path}. */
   static ServerAddress parse(String text) {
     if (text.startsWith("unix://")) {

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.writ.internal.call.Time;
+import dev.writ.internal.security.Gate;
 import dev.writ.internal.transport.IoLoops;
 import dev.writ.internal.wire.ServerWire;
 import io.netty.bootstrap.ServerBootstrap;
@@ -18,6 +19,7 @@ import java.net.SocketAddress;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Listens, and keeps each connection until it is closed and its last handler has returned. */
 final class Acceptor {
@@ -35,12 +37,16 @@ final class Acceptor {
   }
 
   static Acceptor listen(
-      ListenAddress wanted, boolean mayBePublic, List<ServerWire> wires, Dispatcher dispatcher)
+      ListenAddress wanted,
+      boolean mayBePublic,
+      @Nullable Gate gate,
+      List<ServerWire> wires,
+      Dispatcher dispatcher)
       throws IOException {
     IoLoops loops = new IoLoops("writ-server-io", /* daemon= */ false);
     try {
       SocketAddress at = wanted.prepare(mayBePublic);
-      Connections connections = new Connections(wires, dispatcher);
+      Connections connections = new Connections(gate, wires, dispatcher);
       ChannelFactory<ServerChannel> factory = () -> IoLoops.newListener(at);
       Channel listener =
           new ServerBootstrap()
@@ -79,16 +85,21 @@ final class Acceptor {
 
   void close() {
     loops.close();
+    if (connections.gate != null) {
+      connections.gate.close();
+    }
   }
 
   private static final class Connections extends ChannelInitializer<Channel> {
     final Set<ServerConnection> open = ConcurrentHashMap.newKeySet();
     volatile boolean draining;
 
+    private final @Nullable Gate gate;
     private final List<ServerWire> wires;
     private final Dispatcher dispatcher;
 
-    Connections(List<ServerWire> wires, Dispatcher dispatcher) {
+    Connections(@Nullable Gate gate, List<ServerWire> wires, Dispatcher dispatcher) {
+      this.gate = gate;
       this.wires = wires;
       this.dispatcher = dispatcher;
     }
@@ -100,6 +111,9 @@ final class Acceptor {
       }
       ServerConnection connection = new ServerConnection(channel, wires, dispatcher, this::remove);
       channel.pipeline().addLast(connection);
+      if (gate != null) {
+        gate.guard(connection, connection::grant);
+      }
       open.add(connection);
       if (draining) {
         connection.post(connection::drain);

@@ -33,7 +33,7 @@ sealed interface ListenAddress {
       if (!address.isLoopbackAddress() && !mayBePublic) {
         throw new IllegalStateException(
             host
-                + " is not a loopback address, so anyone who can reach it could call this server. Bind to 127.0.0.1, or accept that with insecure().");
+                + " is not a loopback address, so anyone who can reach it could call this server. Bind to 127.0.0.1, demand authentication with security(...), or accept that with insecure().");
       }
       return new InetSocketAddress(address, port);
     }

@@ -6,11 +6,13 @@ import dev.writ.internal.call.Failure;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.rpc.Outcome;
 import dev.writ.rpc.Status;
+import java.security.Principal;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -36,7 +38,8 @@ final class ReplyCache {
 
   private final long capacity;
   private final LongSupplier clock;
-  private final Map<UUID, Client> clients = new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
+  private final Map<ClientKey, Client> clients =
+      new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
   private final Map<Key, Entry> entries = new HashMap<>();
   private final Deque<Entry> finished = new ArrayDeque<>();
   private long bytes;
@@ -64,6 +67,9 @@ final class ReplyCache {
       this.id = id;
     }
   }
+
+  /** A client picks its own id, so only with its principal does that keep replies apart. */
+  private record ClientKey(Optional<Principal> principal, UUID id) {}
 
   private record Key(Client client, long callId) {}
 
@@ -104,8 +110,8 @@ final class ReplyCache {
     }
   }
 
-  synchronized Client client(UUID id) {
-    Client client = clients.computeIfAbsent(id, Client::new);
+  synchronized Client client(Optional<Principal> principal, UUID id) {
+    Client client = clients.computeIfAbsent(new ClientKey(principal, id), key -> new Client(id));
     if (clients.size() > MOST_CLIENTS) {
       clients.remove(clients.keySet().iterator().next());
     }

@@ -11,12 +11,14 @@ import dev.writ.internal.protocol.ProtocolModel;
 import dev.writ.internal.protocol.Service;
 import dev.writ.internal.protocol.Services;
 import dev.writ.internal.protocol.TypeRules;
+import dev.writ.internal.security.Gate;
 import dev.writ.internal.transport.IoLoops;
 import dev.writ.internal.wire.ServerWire;
 import dev.writ.internal.wire.hadoop.HadoopWire;
 import dev.writ.internal.wire.writ.NativeWire;
 import dev.writ.io.Codec;
 import dev.writ.rpc.Interceptor;
+import dev.writ.security.ServerSecurity;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -138,6 +140,7 @@ public final class RpcServer implements AutoCloseable {
     private final SharedSettings shared = new SharedSettings();
     private final List<Map.Entry<Class<?>, Object>> served = new ArrayList<>();
     private ListenAddress address = new ListenAddress.Tcp("127.0.0.1", 0);
+    private @Nullable ServerSecurity security;
     private boolean insecure;
     private @Nullable Integer handlerThreads;
     private @Nullable Executor executor;
@@ -160,7 +163,19 @@ public final class RpcServer implements AutoCloseable {
       return this;
     }
 
-    /** Allows an address other than loopback, where anyone who can connect can call. */
+    /**
+     * What to demand of every connection. A server that authenticates its callers may listen on any
+     * address.
+     */
+    public Builder security(ServerSecurity security) {
+      this.security = requireNonNull(security, "security");
+      return this;
+    }
+
+    /**
+     * Allows an address other than loopback without authentication, where anyone who can connect
+     * can call.
+     */
     public Builder insecure() {
       insecure = true;
       return this;
@@ -260,8 +275,8 @@ public final class RpcServer implements AutoCloseable {
      * Checks the protocols and starts listening.
      *
      * @throws IllegalArgumentException if an interface cannot be a protocol
-     * @throws IllegalStateException if the address is not loopback and the server is not {@link
-     *     #insecure}
+     * @throws IllegalStateException if the address is not loopback and the server neither
+     *     authenticates nor is {@link #insecure}
      * @throws IOException if the address cannot be listened on
      */
     public RpcServer start() throws IOException {
@@ -274,8 +289,10 @@ public final class RpcServer implements AutoCloseable {
       List<ServerWire> wires =
           List.of(NativeWire.forServer(rules.values(), all), HadoopWire.forServer(all));
       Dispatcher dispatcher = new Dispatcher(shared, handlerThreads, executor);
+      Gate gate = security == null ? null : new Gate(security, all, dispatcher.limits);
+      boolean mayBePublic = insecure || (gate != null && gate.authenticates());
       return new RpcServer(
-          dispatcher, Acceptor.listen(address, insecure, wires, dispatcher), drainTimeout);
+          dispatcher, Acceptor.listen(address, mayBePublic, gate, wires, dispatcher), drainTimeout);
     }
   }
 }

@@ -318,7 +318,7 @@ final class ServerCall extends CancellableCall implements Receiver, CallTable.En
 
   @Override
   public Optional<Principal> principal() {
-    return Optional.empty();
+    return connection.principal();
   }
 
   @Override

@@ -8,7 +8,9 @@ import dev.writ.internal.call.Failure;
 import dev.writ.internal.call.Printable;
 import dev.writ.internal.call.Time;
 import dev.writ.internal.hadoop.HadoopCaller;
+import dev.writ.internal.protocol.ProtocolId;
 import dev.writ.internal.protocol.RemoteMethod;
+import dev.writ.internal.security.Grants;
 import dev.writ.internal.transport.Budget;
 import dev.writ.internal.transport.Link;
 import dev.writ.internal.transport.Mailbox;
@@ -24,7 +26,9 @@ import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.SocketAddress;
 import java.net.UnixDomainSocketAddress;
+import java.security.Principal;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -58,6 +62,9 @@ final class ServerConnection extends Link implements ServerSession.Events {
   private final CallTable<ServerCall> calls;
 
   private ServerSession session;
+
+  /** Set before the first call, on a server that authenticates. */
+  private @Nullable Grants grants;
 
   /** Admitted calls that are not finished, although some may have been answered or cancelled. */
   private int unfinished;
@@ -103,6 +110,24 @@ final class ServerConnection extends Link implements ServerSession.Events {
     return session;
   }
 
+  void grant(Grants granted) {
+    grants = granted;
+  }
+
+  Optional<Principal> principal() {
+    return grants == null ? Optional.empty() : Optional.of(grants.caller());
+  }
+
+  @Override
+  public boolean isAuthenticated() {
+    return grants != null;
+  }
+
+  @Override
+  public @Nullable Failure denial(ProtocolId protocol, String method) {
+    return grants == null ? null : grants.denial(protocol, method);
+  }
+
   private void checkHandshake() {
     closer = null;
     if (!session.isEstablished()) {
@@ -119,13 +144,20 @@ final class ServerConnection extends Link implements ServerSession.Events {
 
   ReplyCache.Client clientOf(UUID id) {
     if (client == null || !client.id.equals(id)) {
-      client = dispatcher.replies.client(id);
+      client = dispatcher.replies.client(principal(), id);
     }
     return client;
   }
 
   @Override
-  public Receiver onCall(Request request) {
+  public @Nullable Receiver onCall(Request request) {
+    RemoteMethod method = request.method().remote();
+    // The wires have asked already, but only by the names that the client gave.
+    Failure denial = grants == null ? null : denial(method.protocol(), method.method().getName());
+    if (denial != null) {
+      request.sendFailure(denial);
+      return null;
+    }
     return new ServerCall(this, request);
   }
 

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** A server and a client for one test, which may adjust the builders before its first call. */
-final class Loopback implements AfterEachCallback {
+public final class Loopback implements AfterEachCallback {
   final RpcServer.Builder serverBuilder = RpcServer.builder();
   final RpcClient.Builder clientBuilder = RpcClient.builder();
 
@@ -50,7 +50,7 @@ final class Loopback implements AfterEachCallback {
     return client;
   }
 
-  static AbstractThrowableAssert<?, RpcException> assertFails(
+  public static AbstractThrowableAssert<?, RpcException> assertFails(
       Status status, Outcome outcome, ThrowingCallable call) {
     Throwable thrown = catchThrowable(call);
     assertThat(thrown).isNotNull();

@@ -11,8 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The client's side of one connection. Owned by its event loop. */
 public interface ClientSession extends Session {
-  /** Sends the handshake; {@link Events#onReady} follows, perhaps before this returns. */
-  void start();
+  /**
+   * Sends the handshake; {@link Events#onReady} follows, perhaps before this returns.
+   *
+   * @param login null for a client without security
+   */
+  void start(@Nullable Login login);
 
   /**
    * Sends a call, whose arguments stay the caller's to release.

@@ -21,4 +21,7 @@ public interface ClientWire {
    * @param clientId with a call's id, names that call across connections
    */
   ClientSession open(Link link, UUID clientId, ClientSession.Events events);
+
+  /** How this wire spells the security handshake. */
+  Dialect dialect();
 }

@@ -1,10 +1,12 @@
 package dev.writ.internal.wire;
 
 import dev.writ.internal.call.Failure;
+import dev.writ.internal.protocol.ProtocolId;
 import dev.writ.internal.transport.Receiver;
 import dev.writ.internal.transport.Session;
 import java.io.IOException;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** The server's side of one connection. Owned by its event loop. */
 public interface ServerSession extends Session {
@@ -22,8 +24,14 @@ public interface ServerSession extends Session {
     /** Names the server's memory of this client's calls, which is lost when the name changes. */
     long memoryToken(UUID clientId);
 
-    /** A call's head has come; its arguments go to the receiver. */
-    Receiver onCall(Request request) throws IOException;
+    /** Whether the client has proved who it is, and whom it asks to act as has been checked. */
+    boolean isAuthenticated();
+
+    /** Why the client may not call this, if it may not. Asked before anything is revealed of it. */
+    @Nullable Failure denial(ProtocolId protocol, String method);
+
+    /** A call's head has come; its arguments go to the receiver, or are skipped. */
+    @Nullable Receiver onCall(Request request) throws IOException;
 
     void onCancel(long callId);
   }

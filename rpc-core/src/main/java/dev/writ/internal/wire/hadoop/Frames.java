@@ -1,5 +1,7 @@
 package dev.writ.internal.wire.hadoop;
 
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Ints;
 import io.netty.buffer.ByteBuf;
 
 /**
@@ -24,6 +26,15 @@ final class Frames {
   static final int SASL = -33;
 
   private Frames() {}
+
+  static byte[] preamble(boolean withSasl) {
+    return Bytes.concat(
+        Ints.toByteArray(MAGIC), new byte[] {VERSION, 0, withSasl ? WITH_SASL : NO_SASL});
+  }
+
+  static String otherVersion(int version) {
+    return "this server speaks version " + VERSION + " of Hadoop's wire, not version " + version;
+  }
 
   /** Leaves room for the length, and returns where for {@link #end}. */
   static int begin(ByteBuf out) {

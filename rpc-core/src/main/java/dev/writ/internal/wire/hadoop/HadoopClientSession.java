@@ -11,6 +11,7 @@ import dev.writ.internal.transport.Payload;
 import dev.writ.internal.transport.Receiver;
 import dev.writ.internal.wire.ClientSession;
 import dev.writ.internal.wire.Decoder;
+import dev.writ.internal.wire.Login;
 import dev.writ.internal.wire.OutgoingCall;
 import dev.writ.internal.wire.Strangers;
 import dev.writ.internal.wire.StreamFrames;
@@ -34,6 +35,7 @@ final class HadoopClientSession extends FrameReader implements ClientSession {
   private final HadoopClientWire wire;
   private final UUID clientId;
   private final ClientSession.Events events;
+  private boolean started;
   private boolean heard;
 
   HadoopClientSession(
@@ -47,15 +49,12 @@ final class HadoopClientSession extends FrameReader implements ClientSession {
 
   /** The server acknowledges nothing, so calls follow at once. */
   @Override
-  public void start() {
-    link.outbox()
-        .sendNow(
-            out ->
-                out.writeInt(Frames.MAGIC)
-                    .writeByte(Frames.VERSION)
-                    .writeByte(0)
-                    .writeByte(Frames.NO_SASL));
-    sendControl(Frames.CONTEXT, wire.context()::write);
+  public void start(@Nullable Login login) {
+    started = true;
+    if (login == null || !login.afterSasl()) {
+      link.outbox().sendNow(out -> out.writeBytes(Frames.preamble(/* withSasl= */ false)));
+    }
+    sendControl(Frames.CONTEXT, wire.context(login)::write);
     events.onReady();
   }
 
@@ -165,7 +164,9 @@ final class HadoopClientSession extends FrameReader implements ClientSession {
 
   @Override
   public void ping() {
-    sendControl(Frames.PING, out -> {});
+    if (started) {
+      sendControl(Frames.PING, out -> {});
+    }
   }
 
   @Override

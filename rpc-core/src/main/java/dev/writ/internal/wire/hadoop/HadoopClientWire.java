@@ -11,6 +11,8 @@ import dev.writ.internal.transport.Payload;
 import dev.writ.internal.wire.ClientSession;
 import dev.writ.internal.wire.ClientWire;
 import dev.writ.internal.wire.Decoder;
+import dev.writ.internal.wire.Dialect;
+import dev.writ.internal.wire.Login;
 import java.io.IOException;
 import java.util.IdentityHashMap;
 import java.util.UUID;
@@ -34,21 +36,37 @@ final class HadoopClientWire implements ClientWire {
   }
 
   private final ProtocolModel protocol;
-  private final ConnectionContext context;
+  private final StatedUser user;
   private final int messageLimit;
   private final IdentityHashMap<RemoteMethod, Prepared> methods = new IdentityHashMap<>();
 
   HadoopClientWire(ProtocolModel protocol, StatedUser user, int messageLimit) {
     this.protocol = protocol;
-    this.context = new ConnectionContext(user, protocol.id().name());
+    this.user = user;
     this.messageLimit = messageLimit;
     for (RemoteMethod method : protocol.methods()) {
       methods.put(method, new Prepared(new HadoopMethod(method, protocol.policy())));
     }
   }
 
-  ConnectionContext context() {
-    return context;
+  ConnectionContext context(@Nullable Login login) {
+    return new ConnectionContext(login == null ? user : userAfter(login), protocol.id().name());
+  }
+
+  /** Once credentials have been shown, any name at all is a request to act as that user. */
+  private @Nullable StatedUser userAfter(Login login) {
+    String requested = login.requestedUser(user);
+    if (login.showedCredentials()) {
+      return requested == null ? null : new StatedUser(requested, null);
+    }
+    return requested == null
+        ? user
+        : new StatedUser(requested, user.realName() != null ? user.realName() : user.name());
+  }
+
+  @Override
+  public Dialect dialect() {
+    return HadoopDialect.CLIENT;
   }
 
   @Nullable ClassLoader classLoader() {

@@ -33,7 +33,7 @@ final class HadoopServerSession extends FrameReader implements ServerSession {
     this.link = link;
     this.directory = directory;
     this.events = events;
-    handshake = new ServerHandshake(link);
+    handshake = new ServerHandshake(link, events.isAuthenticated());
   }
 
   @Override
@@ -88,7 +88,11 @@ final class HadoopServerSession extends FrameReader implements ServerSession {
       return;
     }
     HadoopService service = directory.find(head.protocol(), behindProxy);
-    if (service == null) {
+    Failure denial = events.denial(service == null ? head.protocol() : service.id(), head.method());
+    if (denial != null) {
+      sendError(id, HadoopError.ofCall(denial));
+      return;
+    } else if (service == null) {
       sendError(id, directory.explainAbsence(head.protocol(), protocol));
       return;
     }

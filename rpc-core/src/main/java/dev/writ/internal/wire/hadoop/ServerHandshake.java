@@ -7,6 +7,8 @@ import dev.writ.internal.call.Printable;
 import dev.writ.internal.call.StatedUser;
 import dev.writ.internal.transport.Link;
 import dev.writ.internal.transport.Outbox;
+import dev.writ.internal.wire.SaslMessage;
+import dev.writ.internal.wire.SaslMessage.Step;
 import dev.writ.rpc.Status;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -28,6 +30,7 @@ final class ServerHandshake {
   }
 
   private final Link link;
+  private final boolean authenticated;
 
   /** The version, the service class, and whether SASL follows. */
   private final byte[] preamble = new byte[3];
@@ -39,8 +42,9 @@ final class ServerHandshake {
   /** The last words to a client that is turned away. */
   private Outbox.@Nullable Head refusal;
 
-  ServerHandshake(Link link) {
+  ServerHandshake(Link link, boolean authenticated) {
     this.link = link;
+    this.authenticated = authenticated;
   }
 
   boolean isOver() {
@@ -75,11 +79,7 @@ final class ServerHandshake {
     if (version == Frames.VERSION) {
       return;
     }
-    String reason =
-        "this server speaks version "
-            + Frames.VERSION
-            + " of Hadoop's wire, not version "
-            + version;
+    String reason = Frames.otherVersion(version);
     Failure failure = Failure.refused(Status.UNIMPLEMENTED, reason);
     refusal =
         version > Frames.VERSION
@@ -102,7 +102,7 @@ final class ServerHandshake {
   /** Takes the next frame, and returns the context if that ends the handshake. */
   @Nullable ConnectionContext frame(int id, ByteBuf body) throws IOException {
     if (stage == Stage.SASL && id == Frames.SASL) {
-      sasl(SaslMessage.read(body));
+      sasl(SaslBody.read(body));
       return null;
     }
     if (stage != Stage.CONTEXT || id != Frames.CONTEXT) {
@@ -118,29 +118,19 @@ final class ServerHandshake {
 
   /** A client that holds any token asks, even an open server. Success at once tells it to go on. */
   private void sasl(SaslMessage message) throws ProtocolException {
-    if (message.state() != SaslMessage.NEGOTIATE && message.state() != SaslMessage.INITIATE) {
-      throw new ProtocolException("SASL cannot begin in state " + message.state());
+    if (message.step() != Step.NEGOTIATE && message.step() != Step.INITIATE) {
+      throw new ProtocolException("SASL cannot begin with " + message.step());
     }
-    sendSasl(new SaslMessage(SaslMessage.SUCCESS));
-    stage = Stage.CONTEXT;
-  }
-
-  private void sendSasl(SaslMessage message) {
     link.outbox()
-        .sendNow(
-            out -> {
-              int start = out.writerIndex() + Integer.BYTES;
-              ResponseHeader.success(Frames.SASL).writeFrame(out, 0);
-              message.write(out);
-              Frames.end(out, start, 0);
-            });
+        .sendNow(out -> HadoopDialect.SERVER.writeSasl(out, new SaslMessage(Step.SUCCESS, null)));
+    stage = Stage.CONTEXT;
   }
 
   private void admit(@Nullable StatedUser user) throws IOException {
     if (user == null) {
       return;
     }
-    if (user.realName() != null && !user.realName().equals(user.name())) {
+    if (!authenticated && user.realName() != null && !user.realName().equals(user.name())) {
       throw refuse(
           Frames.CONTEXT,
           Status.PERMISSION_DENIED,

@@ -39,6 +39,7 @@ final class Frames {
   static final int METHOD = 6;
   static final int RESULT_TYPE = 7;
   static final int CLASS = 8;
+  static final int SASL = 9;
   static final int CALL = 16;
   static final int RESULT = 17;
   static final int ITEM = 18;
@@ -54,6 +55,9 @@ final class Frames {
   static final int IN_PARTS = 1;
   static final int HAS_METADATA = 2;
   static final int RESENT = 4;
+
+  /** The one flag of a HELLO. */
+  static final int ACT_AS = 1;
 
   static final int MOST_METHODS = 4096;
 

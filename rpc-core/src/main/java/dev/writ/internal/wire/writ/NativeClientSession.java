@@ -3,6 +3,7 @@ package dev.writ.internal.wire.writ;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
+import dev.writ.internal.call.StatedUser;
 import dev.writ.internal.call.TooLargeException;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.transport.Link;
@@ -11,6 +12,7 @@ import dev.writ.internal.value.Reader;
 import dev.writ.internal.value.Values;
 import dev.writ.internal.wire.ClientSession;
 import dev.writ.internal.wire.Decoder;
+import dev.writ.internal.wire.Login;
 import dev.writ.internal.wire.OutgoingCall;
 import dev.writ.internal.wire.Strangers;
 import dev.writ.internal.wire.StreamFrames;
@@ -27,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** The client's side of a native connection. Owned by its event loop. */
 final class NativeClientSession extends NativeSession implements ClientSession {
   private final UUID clientId;
-  private final String user;
+  private final StatedUser user;
   private final ClientSession.Events events;
   private final IdentityHashMap<RemoteMethod, Described> byMethod = new IdentityHashMap<>(4);
   private final List<Described> byIndex = new ArrayList<>();
@@ -46,7 +48,7 @@ final class NativeClientSession extends NativeSession implements ClientSession {
   }
 
   NativeClientSession(
-      Link link, Values values, UUID clientId, String user, ClientSession.Events events) {
+      Link link, Values values, UUID clientId, StatedUser user, ClientSession.Events events) {
     super(link, values, events, 0);
     this.clientId = clientId;
     this.user = user;
@@ -54,16 +56,18 @@ final class NativeClientSession extends NativeSession implements ClientSession {
   }
 
   @Override
-  public void start() {
-    link.outbox().sendNow(Frames::writePreamble);
-    sendControl(
-        Frames.HELLO,
-        0,
-        out -> {
-          out.writeLong(clientId.getMostSignificantBits())
-              .writeLong(clientId.getLeastSignificantBits());
-          Frames.writeText(out, user);
-        });
+  public void start(@Nullable Login login) {
+    String actAs = login == null ? null : login.requestedUser(user);
+    link.outbox()
+        .sendNow(
+            out -> {
+              Frames.writePreamble(out);
+              int start = Frames.begin(out, Frames.HELLO, actAs == null ? 0 : Frames.ACT_AS, 0);
+              out.writeLong(clientId.getMostSignificantBits())
+                  .writeLong(clientId.getLeastSignificantBits());
+              Frames.writeText(out, actAs == null ? user.name() : actAs);
+              Frames.end(out, start, 0);
+            });
   }
 
   @Override

@@ -50,6 +50,10 @@ final class NativeServerSession extends NativeSession implements ServerSession {
             + rest.readString(
                 Math.min(rest.readableBytes(), Frames.PREAMBLE.length() - matched.length()),
                 ISO_8859_1);
+    return otherVersion(theirs);
+  }
+
+  static ProtocolException otherVersion(String theirs) {
     return new ProtocolException(
         "this server speaks " + Frames.PREAMBLE.strip() + ", not " + Printable.of(theirs.strip()));
   }
@@ -72,7 +76,12 @@ final class NativeServerSession extends NativeSession implements ServerSession {
               "method " + id + " is described where " + methods.size() + " is next");
         }
         countDescription(fields);
-        methods.add(Binding.of(methods.size(), MethodDescription.read(fields), services));
+        MethodDescription theirs = MethodDescription.read(fields);
+        Failure denial = events.denial(theirs.protocol(), theirs.name());
+        methods.add(
+            denial != null
+                ? new Binding.Unbound(denial)
+                : Binding.of(methods.size(), theirs, services));
       }
       case Frames.CANCEL -> {
         abandonPartial(id);

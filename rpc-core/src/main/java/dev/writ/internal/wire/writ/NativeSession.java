@@ -115,6 +115,8 @@ abstract class NativeSession extends FrameReader implements Session, StreamFrame
       hello(fields);
     } else if (type == Frames.GOODBYE) {
       control(type, id, fields);
+    } else if (type == Frames.SASL) {
+      throw new ProtocolException("the server asks for no token or Kerberos ticket");
     } else {
       throw new ProtocolException("a frame of type " + type + " came before HELLO");
     }

@@ -3,6 +3,7 @@ package dev.writ.internal.wire.writ;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.writ.internal.bytes.BigEndian;
+import dev.writ.internal.call.StatedUser;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.protocol.Services;
 import dev.writ.internal.transport.Link;
@@ -12,6 +13,7 @@ import dev.writ.internal.value.Tuple;
 import dev.writ.internal.value.Values;
 import dev.writ.internal.wire.ClientSession;
 import dev.writ.internal.wire.ClientWire;
+import dev.writ.internal.wire.Dialect;
 import dev.writ.internal.wire.ServerSession;
 import dev.writ.internal.wire.ServerWire;
 import java.io.IOException;
@@ -24,7 +26,7 @@ public final class NativeWire {
 
   private NativeWire() {}
 
-  public static ClientWire forClient(Values values, int messageLimit, String user) {
+  public static ClientWire forClient(Values values, int messageLimit, StatedUser user) {
     return new ClientWire() {
       @Override
       public Payload writeArguments(RemoteMethod method, @Nullable Object[] arguments)
@@ -43,6 +45,11 @@ public final class NativeWire {
       @Override
       public ClientSession open(Link link, UUID clientId, ClientSession.Events events) {
         return new NativeClientSession(link, values, clientId, user, events);
+      }
+
+      @Override
+      public Dialect dialect() {
+        return new NativeDialect();
       }
     };
   }

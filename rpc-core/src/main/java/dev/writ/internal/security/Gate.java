@@ -1,0 +1,151 @@
+package dev.writ.internal.security;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.google.common.base.Throwables;
+import com.google.common.primitives.Longs;
+import com.google.common.util.concurrent.RateLimiter;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.writ.internal.bytes.BigEndian;
+import dev.writ.internal.call.Failure;
+import dev.writ.internal.call.Limits;
+import dev.writ.internal.protocol.Services;
+import dev.writ.internal.transport.Link;
+import dev.writ.internal.wire.Dialect;
+import dev.writ.internal.wire.hadoop.HadoopDialect;
+import dev.writ.internal.wire.writ.NativeDialect;
+import dev.writ.rpc.Status;
+import dev.writ.security.ServerSecurity;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What all handshakes of one server share: threads, a bound on their number, and the log.
+ * Thread-safe.
+ */
+public final class Gate {
+  private static final Logger log = LoggerFactory.getLogger(ServerSecurity.class);
+  private static final int THREADS = 32;
+  private static final int LINES_PER_SECOND = 10;
+
+  /** What a stranger may send, and as much again for TLS's own buffers. */
+  private static final int BYTES_PER_HANDSHAKE = 2 * Handshake.MOST_BYTES;
+
+  private final ServerPolicy policy;
+  private final List<Dialect> dialects = List.of(new NativeDialect(), HadoopDialect.SERVER);
+  private final int mostHandshakes;
+  private final ExecutorService blocking;
+  private final RateLimiter lines = RateLimiter.create(LINES_PER_SECOND);
+
+  /** The connections that have sent something but proved nothing, oldest first. Its own lock. */
+  private final Set<Link> strangers = new LinkedHashSet<>();
+
+  /** Starts no thread until a connection comes. */
+  public Gate(ServerSecurity security, Services services, Limits limits) {
+    this((ServerPolicy) security, limits, newPool(mostHandshakes(limits)));
+    policy.rules().forEach(rule -> rule.check(services));
+  }
+
+  Gate(ServerPolicy policy, Limits limits, ExecutorService blocking) {
+    this.policy = policy;
+    this.mostHandshakes = mostHandshakes(limits);
+    this.blocking = blocking;
+  }
+
+  private static int mostHandshakes(Limits limits) {
+    return (int) Longs.constrainToRange(limits.bufferedBytes() / BYTES_PER_HANDSHAKE, 64, 1 << 16);
+  }
+
+  private static ExecutorService newPool(int mostHandshakes) {
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            THREADS,
+            THREADS,
+            10,
+            SECONDS,
+            new LinkedBlockingQueue<>(2 * mostHandshakes),
+            new ThreadFactoryBuilder().setNameFormat("writ-handshake-%d").setDaemon(true).build());
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
+  }
+
+  /** Whether every caller must prove who it is. */
+  public boolean authenticates() {
+    return policy.authenticates();
+  }
+
+  /**
+   * Keeps all bytes from a link until its client has passed. If the server {@link #authenticates},
+   * {@code admit} runs before the first of them, on the link's event loop.
+   */
+  public void guard(Link link, Consumer<Grants> admit) {
+    new ServerHandshake(this, link, admit).start();
+  }
+
+  public void close() {
+    blocking.shutdownNow();
+  }
+
+  ServerPolicy policy() {
+    return policy;
+  }
+
+  Executor blocking() {
+    return blocking;
+  }
+
+  @Nullable Dialect dialectOf(int magic) {
+    return dialects.stream()
+        .filter(dialect -> BigEndian.getInt(dialect.clientPreamble(false), 0) == magic)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** The oldest gives way, so that those who dawdle cannot keep out those who belong. */
+  void began(Link link) {
+    link.channel().closeFuture().addListener(closed -> ended(link));
+    synchronized (strangers) {
+      strangers.add(link);
+      if (strangers.size() > mostHandshakes) {
+        Link oldest = strangers.iterator().next();
+        strangers.remove(oldest);
+        oldest
+            .channel()
+            .eventLoop()
+            .execute(() -> oldest.abort(new IOException("too many handshakes are under way")));
+      }
+    }
+  }
+
+  void ended(Link link) {
+    synchronized (strangers) {
+      strangers.remove(link);
+    }
+  }
+
+  /** What others' code threw may quote a secret, so at default levels only its class is named. */
+  void refused(Link link, Failure refusal) {
+    Object peer = link.channel().remoteAddress();
+    Throwable root = Throwables.getRootCause(requireNonNull(refusal.cause()));
+    if (log.isDebugEnabled()) {
+      log.debug("Refused {}: {} ({})", peer, refusal.message(), Mechanisms.reasonOf(root));
+    } else if (lines.tryAcquire()) {
+      if (refusal.status() == Status.UNAVAILABLE) {
+        log.warn("Refused {}: {} ({})", peer, refusal.message(), root.getClass().getName());
+      } else {
+        log.info("Refused {}: {}", peer, refusal.message());
+      }
+    }
+  }
+}

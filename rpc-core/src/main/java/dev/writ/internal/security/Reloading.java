@@ -1,0 +1,87 @@
+package dev.writ.internal.security;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.writ.internal.call.Printable;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Something made from small text files, and made again when their contents change. While they are
+ * unusable, as between the writing of a certificate and of its key, the last good value stays.
+ * Guarded by its own monitor.
+ */
+final class Reloading<T> {
+  private static final Logger log = LoggerFactory.getLogger(Reloading.class);
+  private static final int LARGEST_FILE = 16 << 20;
+
+  /** The text of each file, as it was read. */
+  interface Contents {
+    String of(Path file);
+  }
+
+  interface Maker<T> {
+    T make(Contents contents) throws IOException;
+  }
+
+  private final List<Path> files;
+  private final Maker<T> maker;
+  private Map<Path, String> contents;
+  private T value;
+  private @Nullable String lastComplaint;
+
+  Reloading(List<Path> files, Maker<T> maker) throws IOException {
+    this.files = files;
+    this.maker = maker;
+    this.contents = read(files);
+    this.value = make(maker, contents);
+  }
+
+  /** Reads the files, so it may block. Times and sizes are not trusted to show a change. */
+  synchronized T get() {
+    try {
+      Map<Path, String> now = read(files);
+      if (!now.equals(contents)) {
+        contents = now;
+        value = make(maker, now);
+        lastComplaint = null;
+        log.info("Reloaded {}", files);
+      }
+    } catch (IOException e) {
+      String complaint = Printable.of(e.getMessage());
+      if (!complaint.equals(lastComplaint)) {
+        lastComplaint = complaint;
+        log.warn("What was last read from {} stays in use: {}", files, complaint);
+      }
+    }
+    return value;
+  }
+
+  private static <T> T make(Maker<T> maker, Map<Path, String> contents) throws IOException {
+    return maker.make(file -> requireNonNull(contents.get(file)));
+  }
+
+  private static Map<Path, String> read(List<Path> files) throws IOException {
+    Map<Path, String> contents = new HashMap<>();
+    for (Path file : files) {
+      // Unlike Files.newInputStream, this says in words why a file cannot be opened.
+      try (InputStream in = new FileInputStream(file.toFile())) {
+        byte[] bytes = in.readNBytes(LARGEST_FILE + 1);
+        if (bytes.length > LARGEST_FILE) {
+          throw new IOException(file + " is larger than " + LARGEST_FILE + " bytes");
+        }
+        contents.put(file, new String(bytes, StandardCharsets.UTF_8));
+      }
+    }
+    return contents;
+  }
+}

@@ -1,0 +1,148 @@
+package dev.writ.internal.security;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import dev.writ.internal.wire.HandshakeException;
+import dev.writ.internal.wire.SaslMessage;
+import dev.writ.internal.wire.SaslMessage.Offer;
+import dev.writ.internal.wire.SaslMessage.Step;
+import dev.writ.security.Caller;
+import dev.writ.security.Caller.Proof;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javax.security.auth.Subject;
+import javax.security.sasl.Sasl;
+import javax.security.sasl.SaslException;
+import javax.security.sasl.SaslServer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The server's side of one SASL exchange, on either wire. Steps may block; each runs on some thread
+ * after the last has ended, and that thread owns the state.
+ */
+final class SaslAcceptor {
+  private final ServerPolicy policy;
+  private final String tokenMechanism;
+  private final boolean insideTls;
+  private final Map<String, String> properties;
+  private boolean offered;
+
+  /** Made along with its offer, which may hold its first challenge. */
+  private @Nullable SaslServer forTokens;
+
+  private @Nullable SaslServer chosen;
+  private Proof proof = Proof.TOKEN;
+  private Subject subject = new Subject();
+
+  SaslAcceptor(ServerPolicy policy, String tokenMechanism, boolean insideTls) {
+    this.policy = policy;
+    this.tokenMechanism = tokenMechanism;
+    this.insideTls = insideTls;
+    this.properties = Mechanisms.properties(policy.protection(), insideTls);
+  }
+
+  /** What to tell a client that has not authenticated. */
+  String demand() {
+    List<String> ways = new ArrayList<>();
+    if (policy.tokens() != null) {
+      ways.add(
+          canTakeTokens() ? "a token" : "a token on Hadoop's wire (it has no TLS for this one)");
+    }
+    if (policy.kerberos() != null) {
+      ways.add("Kerberos");
+    }
+    return "the server requires authentication by " + String.join(" or ", ways);
+  }
+
+  private boolean canTakeTokens() {
+    return policy.tokens() != null && (insideTls || !tokenMechanism.equals(Mechanisms.PLAIN));
+  }
+
+  SaslMessage answer(SaslMessage message) throws IOException {
+    if (!policy.needsSasl()) {
+      return new SaslMessage(Step.SUCCESS, null);
+    } else if (!offered && (message.step() == Step.NEGOTIATE || message.step() == Step.INITIATE)) {
+      offered = true;
+      return new SaslMessage(Step.NEGOTIATE, null, offers());
+    } else if (offered && chosen == null && message.step() == Step.INITIATE) {
+      chosen = choose(message.offers());
+      return evaluate(chosen, message);
+    } else if (chosen != null && message.step() == Step.RESPONSE) {
+      return evaluate(chosen, message);
+    }
+    throw new HandshakeException("the SASL step " + message.step() + " is out of turn");
+  }
+
+  private List<Offer> offers() throws IOException {
+    List<Offer> offers = new ArrayList<>();
+    if (canTakeTokens()) {
+      Offer offer = new Offer(Proof.TOKEN.name(), tokenMechanism, "", Mechanisms.TOKEN_HOST, null);
+      TokenCheck check = new TokenCheck(requireNonNull(policy.tokens()));
+      if (tokenMechanism.equals(Mechanisms.PLAIN)) {
+        forTokens = new PlainServer(check);
+      } else {
+        forTokens =
+            Sasl.createSaslServer(tokenMechanism, offer.service(), offer.host(), properties, check);
+        offer = offer.withChallenge(forTokens.evaluateResponse(new byte[0]));
+      }
+      offers.add(offer);
+    }
+    if (policy.kerberos() != null) {
+      offers.add(policy.kerberos().offer());
+    }
+    if (offers.isEmpty()) {
+      throw new HandshakeException(demand());
+    }
+    return offers;
+  }
+
+  private SaslServer choose(List<Offer> picked) throws IOException {
+    String mechanism = picked.size() == 1 ? picked.get(0).mechanism() : "";
+    KerberosService kerberos = policy.kerberos();
+    if (forTokens != null && mechanism.equals(tokenMechanism)) {
+      return forTokens;
+    } else if (kerberos != null && mechanism.equals(Mechanisms.KERBEROS)) {
+      proof = Proof.KERBEROS;
+      subject = kerberos.subject();
+      return Mechanisms.runAs(subject, () -> kerberos.start(properties));
+    }
+    throw new HandshakeException(demand());
+  }
+
+  private SaslMessage evaluate(SaslServer mechanism, SaslMessage message) throws IOException {
+    byte[] answer;
+    try {
+      answer = Mechanisms.runAs(subject, () -> mechanism.evaluateResponse(message.tokenOrEmpty()));
+    } catch (SaslException | RuntimeException e) {
+      if (e.getCause() != null) {
+        Throwables.throwIfInstanceOf(e.getCause(), HandshakeException.class);
+      }
+      throw new HandshakeException(
+          proof == Proof.TOKEN
+              ? "the token is unknown, expired or wrong"
+              : "the Kerberos ticket was not accepted",
+          e);
+    }
+    if (mechanism.isComplete()) {
+      Mechanisms.checkLevel(mechanism.getNegotiatedProperty(Sasl.QOP), properties);
+      return new SaslMessage(Step.SUCCESS, answer);
+    }
+    return new SaslMessage(Step.CHALLENGE, answer == null ? new byte[0] : answer);
+  }
+
+  /** After SUCCESS: who the client is, unless nothing was demanded. */
+  @Nullable Caller caller() {
+    return chosen == null ? null : new Caller(chosen.getAuthorizationID(), proof, Optional.empty());
+  }
+
+  /** After SUCCESS: the protection to apply, if any. */
+  @Nullable Layer layer() {
+    return chosen == null || Mechanisms.NO_LAYER.equals(chosen.getNegotiatedProperty(Sasl.QOP))
+        ? null
+        : new Layer(chosen::wrap, chosen::unwrap);
+  }
+}
