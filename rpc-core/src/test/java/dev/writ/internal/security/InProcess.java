@@ -1,0 +1,23 @@
+package dev.writ.internal.security;
+
+import com.google.common.util.concurrent.MoreExecutors;
+import dev.writ.internal.transport.Link;
+import dev.writ.internal.wire.Dialect;
+import java.util.Arrays;
+
+/** The parts of this package in forms that a fuzzer can drive. */
+public final class InProcess {
+  private InProcess() {}
+
+  /** Guards a link without threads. */
+  public static void guard(Link link, ServerPolicy policy) {
+    new Gate(policy, link.limits(), MoreExecutors.newDirectExecutorService())
+        .guard(link, grants -> {});
+  }
+
+  /** Wraps with no checksum, which a fuzzer could never get right. */
+  public static void wrap(Link link, Dialect dialect) {
+    Layer.Transform copy = (bytes, from, length) -> Arrays.copyOfRange(bytes, from, from + length);
+    link.channel().pipeline().addFirst(new LayerHandler(link, dialect, new Layer(copy, copy)));
+  }
+}
