@@ -13,6 +13,7 @@ import dev.writ.internal.protocol.ProtocolModel;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.transport.Payload;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -31,7 +32,7 @@ class ReplyCacheTest {
 
   private long now;
   private final ReplyCache cache = new ReplyCache(10_000, () -> now);
-  private final ReplyCache.Client client = cache.client(UUID.randomUUID());
+  private final ReplyCache.Client client = cache.client(Optional.empty(), UUID.randomUUID());
 
   private ReplyCache.Claim first(long id) {
     return cache.claim(client, id, METHODS.get(0), OptionalLong.empty());
@@ -101,9 +102,13 @@ class ReplyCacheTest {
   @Test
   void aClientThatWasForgottenCannotResend() {
     run(first(1), 7);
-    IntStream.range(0, 20_000).forEach(i -> cache.client(new UUID(0, i)));
+    IntStream.range(0, 20_000).forEach(i -> cache.client(Optional.empty(), new UUID(0, i)));
     ReplyCache.Claim claim =
-        cache.claim(cache.client(client.id), 1, METHODS.get(0), OptionalLong.of(client.token));
+        cache.claim(
+            cache.client(Optional.empty(), client.id),
+            1,
+            METHODS.get(0),
+            OptionalLong.of(client.token));
     assertThat(failure(claim).outcome()).isEqualTo(UNKNOWN);
   }
 
@@ -125,7 +130,11 @@ class ReplyCacheTest {
     assertThat(failure(cache.claim(client, 1, METHODS.get(1), OptionalLong.empty())).status())
         .isEqualTo(BAD_MESSAGE);
     assertThat(
-            cache.claim(cache.client(UUID.randomUUID()), 1, METHODS.get(0), OptionalLong.empty()))
+            cache.claim(
+                cache.client(Optional.empty(), UUID.randomUUID()),
+                1,
+                METHODS.get(0),
+                OptionalLong.empty()))
         .isInstanceOf(ReplyCache.Entry.class);
   }
 }
