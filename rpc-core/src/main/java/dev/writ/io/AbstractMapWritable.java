@@ -1,8 +1,7 @@
 package dev.writ.io;
 
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
 import dev.writ.internal.bytes.Lengths;
+import dev.writ.internal.classes.KeyGuard;
 import dev.writ.internal.classes.ReadScope;
 import dev.writ.internal.classes.WritableType;
 import java.io.DataInput;
@@ -21,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class AbstractMapWritable<K extends Writable> extends AbstractMap<K, Writable>
     implements Writable {
-  private static final int MOST_WITH_ONE_HASH = 1024;
 
   final Map<K, Writable> entries;
 
@@ -119,23 +117,16 @@ public abstract class AbstractMapWritable<K extends Writable> extends AbstractMa
     entries.clear();
     classes = ClassTable.read(in);
     int count = Lengths.check(in.readInt());
-    // Stored data must open however poorly its keys hash, but a peer must not hold up a thread.
-    Multiset<Integer> hashes =
-        count > MOST_WITH_ONE_HASH
-                && entries instanceof KeyTable
-                && !ReadScope.current().policy().isStandalone()
-            ? HashMultiset.create()
-            : null;
+    KeyGuard guard =
+        entries instanceof KeyTable
+            ? KeyGuard.of("the keys of a MapWritable", count)
+            : KeyGuard.UNNEEDED;
     ReadScope.nested(
         () -> {
           for (int i = 0; i < count; i++) {
             Writable key = read(in);
-            if (hashes != null
-                && !KeyTable.canOrder(key)
-                && hashes.add(key.hashCode(), 1) >= MOST_WITH_ONE_HASH) {
-              throw new IOException(
-                  "More than %d keys of a map have the same hash code. Improve hashCode in %s."
-                      .formatted(MOST_WITH_ONE_HASH, key.getClass().getName()));
+            if (!KeyTable.canOrder(key)) {
+              guard.admit(key);
             }
             putRead(key, read(in));
           }

@@ -7,6 +7,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.lang.reflect.Array;
+import java.lang.reflect.Modifier;
 
 /** A run of Writables whose class is not written, as ArrayWritable and its 2D kin hold them. */
 final class ArrayElements {
@@ -24,6 +25,19 @@ final class ArrayElements {
         }
       };
 
+  /** The class whose {@code write} a class uses. */
+  private static final ClassValue<Class<?>> WRITER =
+      new ClassValue<>() {
+        @Override
+        protected Class<?> computeValue(Class<?> type) {
+          try {
+            return type.getMethod("write", DataOutput.class).getDeclaringClass();
+          } catch (NoSuchMethodException e) {
+            throw new LinkageError("Every Writable has it", e);
+          }
+        }
+      };
+
   private ArrayElements() {}
 
   static void write(DataOutput out, Class<?> type, Writable[] elements) throws IOException {
@@ -34,8 +48,21 @@ final class ArrayElements {
         throw new IOException(
             "Element " + i + " of an array of " + type.getName() + " is " + found);
       }
+      if (elements[i].getClass() != type && wouldBeMisread(elements[i].getClass(), type)) {
+        throw new IOException(
+            ("Element %d is a %s, which has its own write, but would be read back as a %s."
+                    + " Make that the value class, or use a GenericWritable.")
+                .formatted(i, elements[i].getClass().getName(), type.getName()));
+      }
       elements[i].write(out);
     }
+  }
+
+  /** An abstract class is never read as itself, and a factory may make the subclass. */
+  private static boolean wouldBeMisread(Class<?> subclass, Class<?> type) {
+    return !Modifier.isAbstract(type.getModifiers())
+        && WRITER.get(subclass) != WRITER.get(type)
+        && WritableFactories.getFactory(type) == null;
   }
 
   static Writable[] read(DataInput in, Class<?> type, int count) throws IOException {

@@ -23,7 +23,7 @@ final class Compression {
   }
 
   static byte[] gunzip(byte[] compressed) throws IOException {
-    return expand(new GZIPInputStream(new ByteArrayInputStream(compressed)));
+    return expand(new Gunzip(compressed));
   }
 
   static byte[] deflate(byte[] plain) throws IOException {
@@ -60,6 +60,28 @@ final class Compression {
             }
             return plain.toByteArray();
           });
+    }
+  }
+
+  /** The JDK's stream calls itself for each empty member, until the stack overflows. */
+  private static final class Gunzip extends GZIPInputStream {
+    private static final int MOST_EMPTY_MEMBERS = 100;
+
+    private int calls;
+
+    Gunzip(byte[] compressed) throws IOException {
+      super(new ByteArrayInputStream(compressed));
+    }
+
+    @Override
+    public int read(byte[] target, int offset, int length) throws IOException {
+      if (calls++ > MOST_EMPTY_MEMBERS) {
+        throw new IOException(
+            "A gzip stream has a run of more than " + MOST_EMPTY_MEMBERS + " empty members");
+      }
+      int count = super.read(target, offset, length);
+      calls = 0;
+      return count;
     }
   }
 }

@@ -25,6 +25,9 @@ public class EnumSetWritable<E extends Enum<E>> extends AbstractCollection<E> im
   private @Nullable EnumSet<E> value;
   private @Nullable Class<E> elementType;
 
+  /** The type as the user gave it. One that was only read does not bind the next read. */
+  private Class<?> expectedType = Enum.class;
+
   /** Holds nothing yet, to be read into. */
   public EnumSetWritable() {}
 
@@ -52,6 +55,7 @@ public class EnumSetWritable<E extends Enum<E>> extends AbstractCollection<E> im
       throw new IllegalArgumentException("A null or empty EnumSet needs its element type");
     }
     this.value = value;
+    expectedType = this.elementType;
   }
 
   public @Nullable Class<E> getElementType() {
@@ -97,7 +101,8 @@ public class EnumSetWritable<E extends Enum<E>> extends AbstractCollection<E> im
     int count = in.readInt();
     if (count == NULL_COUNT || count == 0) {
       Class<E> type = resolve(String.valueOf(WritableUtils.readString(in)));
-      set(count == 0 ? EnumSet.noneOf(type) : null, type);
+      value = count == 0 ? EnumSet.noneOf(type) : null;
+      elementType = type;
       return;
     }
     Lengths.check(count);
@@ -110,13 +115,13 @@ public class EnumSetWritable<E extends Enum<E>> extends AbstractCollection<E> im
       }
       read.add(type.cast(constant));
     }
-    set(read, type);
+    value = read;
+    elementType = type;
   }
 
   @SuppressWarnings("unchecked") // Unless the type was given, the data alone says what E is.
   private Class<E> resolve(String name) throws IOException {
-    Class<?> type =
-        ReadScope.current().policy().resolve(name, elementType == null ? Enum.class : elementType);
+    Class<?> type = ReadScope.current().policy().resolve(name, expectedType);
     if (!type.isEnum()) {
       throw new IOException(type.getName() + " is not an enum");
     }

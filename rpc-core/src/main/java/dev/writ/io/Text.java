@@ -3,7 +3,6 @@ package dev.writ.io;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.writ.internal.bytes.Lengths;
-import dev.writ.internal.bytes.Output;
 import dev.writ.internal.bytes.Utf8;
 import dev.writ.internal.bytes.VarInts;
 import java.io.DataInput;
@@ -155,17 +154,7 @@ public class Text extends ByteStore implements WritableComparable<BinaryComparab
 
   /** Writes a string as a Text would, and returns its length in bytes. */
   public static int writeString(DataOutput out, String string) throws IOException {
-    if (!(out instanceof Output window)) {
-      return writeString(out, string, Integer.MAX_VALUE);
-    }
-    int before = window.size();
-    Utf8.write(window, string);
-    int written = window.size() - before;
-    int countSize = 1;
-    while (VarInts.size(written - countSize) > countSize) {
-      countSize++;
-    }
-    return written - countSize;
+    return Utf8.write(out, string);
   }
 
   /** Like {@link #writeString(DataOutput, String)}, but fails beyond {@code maxLength} bytes. */

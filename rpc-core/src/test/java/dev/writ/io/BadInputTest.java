@@ -158,4 +158,29 @@ class BadInputTest {
   private static long allocated() {
     return ((ThreadMXBean) ManagementFactory.getThreadMXBean()).getCurrentThreadAllocatedBytes();
   }
+
+  @Test
+  void aRunOfEmptyGzipMembersDoesNotOverflowTheStack() throws IOException {
+    byte[] member = Compression.gzip(new byte[0]);
+    DataOutputBuffer out = new DataOutputBuffer();
+    out.writeInt(100_000 * member.length);
+    for (int i = 0; i < 100_000; i++) {
+      out.write(member);
+    }
+    assertThatIOException()
+        .isThrownBy(
+            () -> WritableUtils.readCompressedByteArray(new DataInputBuffer(out.toByteArray())))
+        .withMessage("A gzip stream has a run of more than 100 empty members");
+  }
+
+  @Test
+  void theTypeOfANullCannotMakeHundredsOfArrayClasses() throws IOException {
+    DataOutputBuffer out = new DataOutputBuffer();
+    new ObjectWritable(Thread[][][].class, null).write(out);
+    assertThat(ObjectWritable.readObject(new DataInputBuffer(out.toByteArray()))).isNull();
+    new ObjectWritable(Thread[][][][].class, null).write(out.reset());
+    assertThatIOException()
+        .isThrownBy(() -> ObjectWritable.readObject(new DataInputBuffer(out.toByteArray())))
+        .withMessageContaining("java.lang.Thread is not allowed");
+  }
 }

@@ -10,6 +10,7 @@ import java.io.DataInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Random;
@@ -114,6 +115,14 @@ class BytesTest {
     Path path = Files.write(folder.resolve("cut"), hex("05 6162"));
     try (DataInputStream file = new DataInputStream(new FileInputStream(path.toFile()))) {
       assertThatIOException().isThrownBy(() -> Text.skip(file));
+    }
+  }
+
+  @Test
+  void readLineLosesNothingAfterACarriageReturn() throws IOException {
+    DataInputBuffer in = new DataInputBuffer("a\rb\r\n\nc\r".getBytes(StandardCharsets.US_ASCII));
+    for (String line : new String[] {"a", "b", "", "c", null}) {
+      assertThat(in.readLine()).isEqualTo(line);
     }
   }
 }

@@ -16,10 +16,12 @@ import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -214,5 +216,44 @@ class CodecTest {
     for (Class<?> type : List.of(Empty[].class, NullWritable[].class, long[].class, byte[].class)) {
       assertThatIOException().isThrownBy(() -> Codec.of(type).read(stream(lie)));
     }
+  }
+
+  @Test
+  void aVarargsRecordIsReadAlikeOnceItIsCompiled() throws IOException {
+    @SuppressWarnings("ArrayRecordComponent")
+    record Tags(int id, String... names) {}
+    Codec<Tags> codec = Codec.of(Tags.class);
+    byte[] bytes = bytesOf(codec, new Tags(1, "a", "b"));
+    for (int i = 0; i < 20; i++) {
+      assertThat(codec.read(new DataInputBuffer(bytes)).names()).containsExactly("a", "b");
+    }
+  }
+
+  @Test
+  void aRecordFailsAlikeOnceItIsCompiled() {
+    @SuppressWarnings("UnusedMethod") // The codec calls the constructor.
+    record Checked(boolean valid) {
+      Checked {
+        if (!valid) {
+          throw new AssertionError("invalid");
+        }
+      }
+    }
+    for (int i = 0; i < 20; i++) {
+      assertThatIOException()
+          .isThrownBy(() -> Codec.of(Checked.class).read(new DataInputBuffer(new byte[1])))
+          .withMessageEndingWith("cannot be created: java.lang.AssertionError: invalid");
+    }
+  }
+
+  @Test
+  void storedKeysAreReadHoweverPoorlyTheyHash() throws IOException {
+    record Scores(Set<DoubleWritable> all) {}
+    Scores scores = new Scores(new HashSet<>());
+    for (int i = 0; i < 1100; i++) {
+      scores.all().add(new DoubleWritable(i));
+    }
+    Codec<Scores> codec = Codec.of(Scores.class);
+    assertThat(codec.read(stream(bytesOf(codec, scores)))).isEqualTo(scores);
   }
 }

@@ -130,7 +130,8 @@ class MapWritableTest {
     try {
       assertThatIOException()
           .isThrownBy(() -> WritableUtils.cloneInto(new MapWritable(), map))
-          .withMessageStartingWith("More than 1024 keys of a map have the same hash code.");
+          .withMessageStartingWith(
+              "More than 1024 of the keys of a MapWritable have the same hash code.");
     } finally {
       ReadScope.current().leave(outer);
     }

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.io.DataOutput;
 import java.io.IOException;
 import java.time.DayOfWeek;
 import java.util.Arrays;
@@ -159,5 +160,37 @@ class TrapsTest {
     assertThatIOException()
         .isThrownBy(() -> new ObjectWritable(int.class, 5L).write(out))
         .withMessage("A java.lang.Long cannot be written as int");
+  }
+
+  @Test
+  void aUsedEnumSetForgetsATypeThatItOnlyRead() throws IOException {
+    EnumSetWritable<?> days = new EnumSetWritable<>(EnumSet.of(DayOfWeek.MONDAY));
+    EnumSetWritable<?> moods = new EnumSetWritable<>(EnumSet.of(Mood.CALM));
+    EnumSetWritable<?> used = new EnumSetWritable<Mood>();
+    WritableUtils.cloneInto(used, days);
+    WritableUtils.cloneInto(used, moods);
+    assertThat(used.toString()).isEqualTo("[calm]");
+    assertThatIOException().isThrownBy(() -> WritableUtils.cloneInto(days, moods));
+  }
+
+  @Test
+  void anArrayRefusesASubclassThatItWouldMisread() throws IOException {
+    Writable longer =
+        new IntWritable(1) {
+          @Override
+          public void write(DataOutput sink) throws IOException {
+            super.write(sink);
+            sink.writeInt(2);
+          }
+        };
+    assertThatIOException()
+        .isThrownBy(() -> new ArrayWritable(IntWritable.class, new Writable[] {longer}).write(out))
+        .withMessageContaining(
+            "has its own write, but would be read back as a dev.writ.io.IntWritable");
+    new ArrayWritable(IntWritable.class, new Writable[] {new IntWritable(3) {}}).write(out.reset());
+    new ArrayWritable(Writable.class, new Writable[] {longer}).write(out);
+    assertThat(out.toByteArray())
+        .asHexString()
+        .isEqualTo("0000000100000003" + "000000010000000100000002");
   }
 }

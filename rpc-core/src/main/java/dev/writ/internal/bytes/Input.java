@@ -200,8 +200,16 @@ public class Input extends InputStream implements DataInput {
   }
 
   @Override
-  @SuppressWarnings("deprecation") // DataInput still asks for it.
   public final @Nullable String readLine() throws IOException {
-    return new DataInputStream(this).readLine();
+    // DataInputStream's would keep to itself the byte that it looks at after a carriage return.
+    StringBuilder line = new StringBuilder();
+    int c = read();
+    for (; c >= 0 && c != '\n' && c != '\r'; c = read()) {
+      line.append((char) c);
+    }
+    if (c == '\r' && remaining() > 0 && readByte() != '\n') {
+      cursor--;
+    }
+    return c < 0 && line.isEmpty() ? null : line.toString();
   }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which class a name in untrusted bytes may stand for. Thread-safe. */
@@ -17,6 +18,9 @@ public final class ClassPolicy {
   private static final ClassPolicy STANDALONE = new ClassPolicy(null, Map.of(), Set.of());
   private static final int MAX_DIMENSIONS = 255;
   private static final int FREE_MISSES = 100;
+
+  /** Each dimension is a class that is never unloaded, and the JDK has thousands of names. */
+  private static final Pattern JDK_ARRAY = Pattern.compile("\\[{1,3}Ljava\\.");
 
   private static final Map<String, Class<?>> PRIMITIVE_ARRAYS =
       Map.of(
@@ -114,9 +118,26 @@ public final class ClassPolicy {
 
   /** The declared type of a null. As nothing is made of it, the JDK's types are allowed too. */
   public Class<?> resolveTypeOfNull(String wireName) throws IOException {
-    return wireName.startsWith("java.") || wireName.matches("\\[+Ljava\\..*")
+    return wireName.startsWith("java.") || JDK_ARRAY.matcher(wireName).lookingAt()
         ? load(wireName, ClassLoader.getPlatformClassLoader())
         : resolve(wireName, Object.class);
+  }
+
+  /** The class of that name if it is in {@code java.*} or allowed. It is not initialized. */
+  public @Nullable Class<?> findException(String name) {
+    Class<?> listed = allowed.get(name);
+    if (listed != null || !(name.startsWith("java.") || packages.contains(packageOf(name)))) {
+      return listed;
+    }
+    try {
+      return loadCached(name, Throwable.class);
+    } catch (IOException absentHere) {
+      return null;
+    }
+  }
+
+  private static String packageOf(String name) {
+    return name.substring(0, Math.max(0, name.lastIndexOf('.')));
   }
 
   private static boolean fits(Class<?> type, Class<?> declared) {
@@ -157,7 +178,7 @@ public final class ClassPolicy {
     if (listed != null) {
       return listed;
     }
-    String inPackage = name.substring(0, Math.max(0, name.lastIndexOf('.')));
+    String inPackage = packageOf(name);
     if (loader != null
         && !packages.contains(inPackage)
         && !inPackage.equals(declared.getPackageName())) {

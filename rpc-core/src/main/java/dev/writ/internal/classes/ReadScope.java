@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * ClassPolicy outer = scope.enter(policy);
  * try { ... } finally { scope.leave(outer); }
  *
- * scope.descend();
- * try { ... } finally { scope.ascend(); }
+ * int outerDepth = scope.descendTo(depth);
+ * try { ... } finally { scope.ascendTo(outerDepth); }
  * }</pre>
  */
 public final class ReadScope {
@@ -27,10 +27,13 @@ public final class ReadScope {
   private static final String INFLATED_PROPERTY = "writ.io.maxInflatedBytes";
   private static final long MAX_INFLATED = Long.getLong(INFLATED_PROPERTY, 64L << 20);
 
+  /** The depth while no value is being read or written. */
+  private static final int OUTSIDE = -1;
+
   private static final ThreadLocal<ReadScope> CURRENT = ThreadLocal.withInitial(ReadScope::new);
 
   private ClassPolicy policy = ClassPolicy.standalone();
-  private int depth;
+  private int depth = OUTSIDE;
 
   // What the outermost value, or the message, has cost in memory beyond its own bytes.
   private long inflated;
@@ -67,25 +70,39 @@ public final class ReadScope {
   }
 
   public void leave(ClassPolicy outer) {
+
     policy = outer;
   }
 
-  /** Goes one level deeper. If this throws, the depth is unchanged. */
-  public void descend() throws IOException {
+  /** How many records, collections and containers are around the value at hand. */
+  public int depth() {
+    return Math.max(0, depth);
+  }
+
+  /** The depth of what is inside a value at {@code depth}, unless that is past the limit. */
+  public static int inside(int depth) throws IOException {
     if (depth >= MAX_DEPTH) {
       throw new IOException(
           "A value is nested more than " + MAX_DEPTH + " levels deep, or contains itself");
     }
-    startCountingIfOutermost();
-    depth++;
+    return depth + 1;
   }
 
-  public void ascend() {
-    depth--;
+  /** Puts a depth in force, and returns the one to hand to {@link #ascendTo}. */
+  public int descendTo(int inner) {
+    int outer = depth;
+    startCountingIfOutermost();
+    depth = inner;
+    return outer;
+  }
+
+  public void ascendTo(int outer) {
+
+    depth = outer;
   }
 
   private void startCountingIfOutermost() {
-    if (depth == 0 && policy.isStandalone()) {
+    if (depth == OUTSIDE && policy.isStandalone()) {
       inflated = 0;
       emptyElements = 0;
     }
@@ -114,11 +131,11 @@ public final class ReadScope {
   /** Runs a step one level deeper. */
   public static void nested(Step step) throws IOException {
     ReadScope scope = current();
-    scope.descend();
+    int outer = scope.descendTo(inside(scope.depth()));
     try {
       step.run();
     } finally {
-      scope.ascend();
+      scope.ascendTo(outer);
     }
   }
 
@@ -126,11 +143,11 @@ public final class ReadScope {
   @SuppressWarnings("NullAway") // The result is null only if T allows that.
   public static <T extends @Nullable Object> T readNested(Read<T> read) throws IOException {
     ReadScope scope = current();
-    scope.descend();
+    int outer = scope.descendTo(inside(scope.depth()));
     try {
       return read.read();
     } finally {
-      scope.ascend();
+      scope.ascendTo(outer);
     }
   }
 

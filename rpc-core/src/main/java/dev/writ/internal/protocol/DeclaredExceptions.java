@@ -1,6 +1,7 @@
 package dev.writ.internal.protocol;
 
 import dev.writ.internal.call.Failure;
+import dev.writ.internal.classes.ClassPolicy;
 import dev.writ.internal.hadoop.RetrySignals;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
@@ -8,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.concurrent.CancellationException;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The exceptions that reach one method's caller as their own class. Immutable. */
@@ -20,13 +20,11 @@ public final class DeclaredExceptions {
           UnsupportedOperationException.class,
           NoSuchElementException.class);
 
-  private final Class<?> protocol;
   private final List<Class<?>> declared = new ArrayList<>(ALWAYS);
-  private final TypeRules rules;
+  private final ClassPolicy policy;
 
-  DeclaredExceptions(Class<?> protocol, List<Class<?>> thrown, TypeRules rules) {
-    this.protocol = protocol;
-    this.rules = rules;
+  DeclaredExceptions(List<Class<?>> thrown, ClassPolicy policy) {
+    this.policy = policy;
     declared.addAll(thrown);
   }
 
@@ -67,23 +65,11 @@ public final class DeclaredExceptions {
 
   /** Finds a class that a peer may name, without initializing it. */
   private @Nullable Class<?> permitted(String name) {
-    Class<?> listed =
-        Stream.concat(declared.stream(), rules.allowed().stream())
-            .filter(type -> type.getName().equals(name))
-            .findFirst()
-            .orElse(null);
-    String packageName = name.substring(0, Math.max(0, name.lastIndexOf('.')));
-    boolean inPermittedPackage =
-        name.startsWith("java.")
-            || packageName.equals(protocol.getPackageName())
-            || rules.allowedPackages().contains(packageName);
-    if (listed != null || !inPermittedPackage) {
-      return listed;
+    for (Class<?> type : declared) {
+      if (type.getName().equals(name)) {
+        return type;
+      }
     }
-    try {
-      return Class.forName(name, false, protocol.getClassLoader());
-    } catch (ClassNotFoundException | LinkageError absentHere) {
-      return null;
-    }
+    return policy.findException(name);
   }
 }

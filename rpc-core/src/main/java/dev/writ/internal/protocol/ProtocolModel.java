@@ -39,11 +39,11 @@ public final class ProtocolModel {
     this.id = ProtocolId.of(type);
     Collection<List<Signature>> groups = declarationsByMethod(type);
     List<Type> sent = new ArrayList<>();
-    groups.forEach(group -> sent.addAll(mostSpecific(group).sentTypes()));
+    groups.forEach(group -> sent.addAll(Signature.merge(group).sentTypes()));
     ProtocolTypes types = rules.values().typesOf(type, sent);
     this.policy = types.policy();
     for (List<Signature> group : groups) {
-      RemoteMethod method = new RemoteMethod(type, id, mostSpecific(group), types, rules);
+      RemoteMethod method = new RemoteMethod(type, id, Signature.merge(group), types);
       methods.add(method);
       group.forEach(declaration -> byDeclaration.put(declaration.method(), method));
     }
@@ -61,10 +61,6 @@ public final class ProtocolModel {
       }
     }
     return groups.values();
-  }
-
-  private static Signature mostSpecific(List<Signature> declarations) {
-    return declarations.stream().reduce((a, b) -> b.refines(a) ? b : a).orElseThrow();
   }
 
   public Class<?> type() {

@@ -39,12 +39,7 @@ public final class RemoteMethod {
   private final boolean isVoid;
   private final DeclaredExceptions exceptions;
 
-  RemoteMethod(
-      Class<?> owner,
-      ProtocolId protocol,
-      Signature signature,
-      ProtocolTypes types,
-      TypeRules rules) {
+  RemoteMethod(Class<?> owner, ProtocolId protocol, Signature signature, ProtocolTypes types) {
     this.protocol = protocol;
     this.signature = signature;
     this.label = owner.getSimpleName() + "." + signature.method().getName();
@@ -63,7 +58,7 @@ public final class RemoteMethod {
         tuple(types, values, i -> parameter(takesStream() && i >= streamParameter ? i + 1 : i));
     this.streamItem = tuple(types, items, i -> parameter(streamParameter));
     this.result = tuple(types, isVoid ? List.of() : List.of(signature.result()), i -> ", result");
-    this.exceptions = new DeclaredExceptions(owner, signature.thrown(), rules);
+    this.exceptions = new DeclaredExceptions(signature.thrown(), types.policy());
     for (Class<?> thrown : signature.thrown()) {
       if (!exceptions.canArrive(thrown)) {
         throw mistake(

@@ -34,6 +34,25 @@ public record Signature(
     return new Signature(method, List.copyOf(parameters), returned, List.copyOf(thrown));
   }
 
+  /** One method that several parents declare: the most specific, throwing what they all allow. */
+  static Signature merge(List<Signature> declarations) {
+    Signature best = declarations.stream().reduce((a, b) -> b.refines(a) ? b : a).orElseThrow();
+    List<Class<?>> thrown =
+        declarations.stream()
+            .flatMap(declaration -> declaration.thrown.stream())
+            .distinct()
+            .filter(
+                type -> declarations.stream().allMatch(declaration -> declaration.mayThrow(type)))
+            .toList();
+    return new Signature(best.method, best.parameters, best.returned, thrown);
+  }
+
+  private boolean mayThrow(Class<?> type) {
+    return RuntimeException.class.isAssignableFrom(type)
+        || Error.class.isAssignableFrom(type)
+        || thrown.stream().anyMatch(declared -> declared.isAssignableFrom(type));
+  }
+
   private static Type resolve(Class<?> protocol, Method method, Type type) {
     boolean hasGenericParent = method.getDeclaringClass().getTypeParameters().length > 0;
     return hasGenericParent ? TypeToken.of(protocol).resolveType(type).getType() : type;
@@ -81,7 +100,7 @@ public record Signature(
   }
 
   /** Whether this declaration overrides, or promises more than, another of the same method. */
-  boolean refines(Signature other) {
+  private boolean refines(Signature other) {
     Class<?> ours = erase(returned);
     Class<?> theirs = erase(other.returned);
     return ours == theirs

@@ -1,5 +1,7 @@
 package dev.writ.internal.value;
 
+import static dev.writ.internal.classes.ReadScope.inside;
+
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;

@@ -145,6 +145,7 @@ final class Binder {
       return sealed(type);
     }
     if (WritableType.isWritable(raw)) {
+      reachArguments(type);
       return remember(type, writable(raw));
     }
     MessageCodec message = wire == null ? null : MessageCodec.of(raw);
@@ -152,6 +153,16 @@ final class Binder {
       return remember(type, new OpaqueCoder(raw, message, "The parser of " + raw.getTypeName()));
     }
     throw refusal(raw, ". " + remedyFor(raw));
+  }
+
+  /** A Writable such as {@code EnumSetWritable<Color>} names its type arguments in its bytes. */
+  private void reachArguments(JavaType type) {
+    for (JavaType argument : type.arguments) {
+      if (argument.raw.isEnum() || WritableType.isWritable(argument.raw)) {
+        reached.add(argument.raw);
+      }
+      reachArguments(argument);
+    }
   }
 
   private <C extends Coder> C remember(JavaType type, C coder) {

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The bytes of one Java type, for values that are not null; a {@link Slot} adds the nulls. The same
  * coders serve the native wire and {@code Codec.of}. They are thread-safe. Each {@code depth}
- * counts the records, arrays and collections around the value.
+ * counts the levels around the value, and goes into the {@link ReadScope} only where a user's code
+ * takes over.
  */
 abstract class Coder {
   final WireType type;
@@ -33,17 +34,6 @@ abstract class Coder {
   /** The value of an added component that the sender does not have. */
   @Nullable Object absent() {
     return null;
-  }
-
-  /** The depth of what is inside a value at {@code depth}. */
-  static int inside(int depth) throws IOException {
-    if (depth >= ReadScope.MAX_DEPTH) {
-      throw new IOException(
-          "A value is nested more than "
-              + ReadScope.MAX_DEPTH
-              + " levels deep, or contains itself");
-    }
-    return depth + 1;
   }
 
   /** A coder of a peer's layout, in which nothing is ever written here. */

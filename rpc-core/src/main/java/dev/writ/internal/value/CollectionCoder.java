@@ -1,5 +1,8 @@
 package dev.writ.internal.value;
 
+import static dev.writ.internal.classes.ReadScope.inside;
+
+import dev.writ.internal.classes.KeyGuard;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -50,11 +53,11 @@ final class CollectionCoder extends Coder {
 
   private Set<?> readSet(DataInput in, int count, int depth) throws IOException {
     Set<@Nullable Object> set = new LinkedHashSet<>(Counts.initialHashCapacity(count));
-    KeyGuard guard = KeyGuard.of(element, count);
+    KeyGuard guard = element.guardKeys(count);
     for (int i = 0; i < count; i++) {
       set.add(guard.admit(element.read(in, depth)));
     }
-    KeyGuard.checkDistinct(element, count, set.size());
+    element.checkDistinct(count, set.size());
     return set;
   }
 

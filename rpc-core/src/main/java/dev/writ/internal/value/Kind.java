@@ -59,6 +59,11 @@ public enum Kind {
     return compareTo(BOOLEAN) >= 0 && compareTo(DOUBLE) <= 0;
   }
 
+  /** Whether a value holds no other, and no user's code reads it. */
+  boolean isLeaf() {
+    return compareTo(BUFFER) <= 0;
+  }
+
   /** Whether the type has members, and so is defined once in a description and then referred to. */
   public boolean isDefined() {
     return this == ENUM || this == RECORD || this == SEALED;

@@ -1,5 +1,8 @@
 package dev.writ.internal.value;
 
+import static dev.writ.internal.classes.ReadScope.inside;
+
+import dev.writ.internal.classes.KeyGuard;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -39,11 +42,11 @@ final class MapCoder extends Coder {
     int count = Counts.read(in);
     Map<@Nullable Object, @Nullable Object> map =
         new LinkedHashMap<>(Counts.initialHashCapacity(count));
-    KeyGuard guard = KeyGuard.of(keys, count);
+    KeyGuard guard = keys.guardKeys(count);
     for (int i = 0; i < count; i++) {
       map.put(guard.admit(keys.read(in, inner)), values.read(in, inner));
     }
-    KeyGuard.checkDistinct(keys, count, map.size());
+    keys.checkDistinct(count, map.size());
     return map;
   }
 

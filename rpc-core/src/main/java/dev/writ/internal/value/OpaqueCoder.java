@@ -1,5 +1,6 @@
 package dev.writ.internal.value;
 
+import dev.writ.internal.classes.ReadScope;
 import dev.writ.io.Codec;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -30,7 +31,13 @@ final class OpaqueCoder extends Coder {
     ValueOutput output = (ValueOutput) out;
     int position = output.size();
     output.writeInt(0);
-    codec.write(value, output);
+    ReadScope scope = ReadScope.current();
+    int outer = scope.descendTo(depth);
+    try {
+      codec.write(value, output);
+    } finally {
+      scope.ascendTo(outer);
+    }
     output.setInt(position, output.size() - position - Integer.BYTES);
   }
 
@@ -39,6 +46,8 @@ final class OpaqueCoder extends Coder {
     ValueInput input = (ValueInput) in;
     int length = input.readInt();
     long fence = input.fence(length);
+    ReadScope scope = ReadScope.current();
+    int outer = scope.descendTo(depth);
     Object value;
     try {
       value = codec.read(input);
@@ -49,6 +58,8 @@ final class OpaqueCoder extends Coder {
       // Foreign code may fail in any way, even by allocating what a lying length tells it to.
       throw new IOException(
           reader + " failed: " + (e instanceof IOException ? e.getMessage() : e), e);
+    } finally {
+      scope.ascendTo(outer);
     }
     if (input.remaining() > 0) {
       throw new IOException(

@@ -1,5 +1,6 @@
 package dev.writ.internal.value;
 
+import dev.writ.internal.classes.ReadScope;
 import dev.writ.io.Codec;
 import dev.writ.io.RawComparator;
 import java.io.DataInput;
@@ -23,8 +24,14 @@ public final class PositionalCodec<T> implements Codec<T> {
 
   private final Slot root;
 
+  /** Such a record cannot recur or hold a container, so it is spared a look at the scope. */
+  private final boolean flat;
+
   private PositionalCodec(Slot root) {
     this.root = root;
+    flat =
+        root.type().kind() == Kind.RECORD
+            && root.type().members().stream().allMatch(member -> member.type().kind().isLeaf());
   }
 
   @SuppressWarnings("unchecked") // It was derived from that class.
@@ -34,13 +41,32 @@ public final class PositionalCodec<T> implements Codec<T> {
 
   @Override
   public void write(T value, DataOutput out) throws IOException {
-    root.write(value, out, 0);
+    if (flat) {
+      root.write(value, out, 0);
+      return;
+    }
+    ReadScope scope = ReadScope.current();
+    int outer = scope.descendTo(scope.depth());
+    try {
+      root.write(value, out, scope.depth());
+    } finally {
+      scope.ascendTo(outer);
+    }
   }
 
   @Override
   @SuppressWarnings("unchecked")
   public T read(DataInput in) throws IOException {
-    return (T) root.coder().read(in, 0);
+    if (flat) {
+      return (T) root.coder().read(in, 0);
+    }
+    ReadScope scope = ReadScope.current();
+    int outer = scope.descendTo(scope.depth());
+    try {
+      return (T) root.coder().read(in, scope.depth());
+    } finally {
+      scope.ascendTo(outer);
+    }
   }
 
   @Override

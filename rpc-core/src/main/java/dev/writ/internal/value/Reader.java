@@ -19,6 +19,8 @@ public final class Reader {
 
   /** Reads all values, which must be all that is left of the input. */
   public @Nullable Object[] read(ValueInput in) throws IOException {
+    ReadScope scope = ReadScope.current();
+    ClassPolicy outer = scope.enter(policy);
     try {
       @Nullable Object[] values = slots.length == 0 ? NO_VALUES : new Object[slots.length];
       for (int i = 0; i < slots.length; i++) {
@@ -27,31 +29,31 @@ public final class Reader {
       checkEnd(in);
       return values;
     } finally {
+      scope.leave(outer);
       in.giveBack();
     }
   }
 
   /** Reads the only value, or null if there are no types. Nothing may be left of the input. */
   public @Nullable Object readOne(ValueInput in) throws IOException {
+    ReadScope scope = ReadScope.current();
+    ClassPolicy outer = scope.enter(policy);
     try {
       Object value = slots.length == 0 ? null : read(slots[0], in);
       checkEnd(in);
       return value;
     } finally {
+      scope.leave(outer);
       in.giveBack();
     }
   }
 
-  private @Nullable Object read(Slot slot, ValueInput in) throws IOException {
-    ReadScope scope = ReadScope.current();
-    ClassPolicy outer = scope.enter(policy);
+  private static @Nullable Object read(Slot slot, ValueInput in) throws IOException {
     try {
       return slot.read(in, 0);
-    } catch (RuntimeException | LinkageError | StackOverflowError e) {
+    } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
       // A user's hashCode, equals and static initializers also run while a value is built.
       throw new IOException("Reading " + slot.place() + " failed: " + e, e);
-    } finally {
-      scope.leave(outer);
     }
   }
 

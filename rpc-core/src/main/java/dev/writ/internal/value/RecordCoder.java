@@ -1,5 +1,7 @@
 package dev.writ.internal.value;
 
+import static dev.writ.internal.classes.ReadScope.inside;
+
 import com.google.common.base.Throwables;
 import dev.writ.internal.bytes.Input;
 import dev.writ.internal.bytes.Output;
@@ -91,12 +93,12 @@ final class RecordCoder extends Coder {
   @Override
   Object read(DataInput in, int depth) throws IOException {
     MethodHandle compiled = reader;
-    if (compiled == null || !(in instanceof Input input)) {
-      return readReflectively(in, inside(depth));
-    }
     try {
-      return (Object) compiled.invokeExact(input, inside(depth));
-    } catch (IOException | Error e) {
+      if (compiled != null && in instanceof Input input) {
+        return (Object) compiled.invokeExact(input, inside(depth));
+      }
+      return readReflectively(in, inside(depth));
+    } catch (IOException e) {
       throw e;
     } catch (Throwable e) {
       throw refused(e);
@@ -145,6 +147,7 @@ final class RecordCoder extends Coder {
   }
 
   private IOException refused(Throwable cause) {
+    Throwables.throwIfInstanceOf(cause, VirtualMachineError.class);
     return new IOException(constructor.getName() + " cannot be created: " + cause, cause);
   }
 

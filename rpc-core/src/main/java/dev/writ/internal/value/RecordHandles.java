@@ -56,7 +56,7 @@ final class RecordHandles {
       return null;
     }
     try {
-      MethodHandle constructor = LOOKUP.unreflectConstructor(record.constructor);
+      MethodHandle constructor = LOOKUP.unreflectConstructor(record.constructor).asFixedArity();
       MethodType canonical = constructor.type();
       MethodHandle rest =
           dropArguments(

@@ -1,5 +1,7 @@
 package dev.writ.internal.value;
 
+import static dev.writ.internal.classes.ReadScope.inside;
+
 import dev.writ.internal.bytes.Input;
 import dev.writ.internal.bytes.Lengths;
 import dev.writ.internal.bytes.VarInts;
@@ -33,7 +35,7 @@ final class Skipper {
       case ENUM -> type.readMemberIndex(in);
       case SEALED -> skipPresent(type.members().get(type.readMemberIndex(in)).type(), in, depth);
       case RECORD -> {
-        int inner = Coder.inside(depth);
+        int inner = inside(depth);
         for (Member component : type.members()) {
           skip(component.type(), in, inner);
         }
@@ -49,7 +51,7 @@ final class Skipper {
       skipBytes(in, (int) Math.min(Integer.MAX_VALUE, (long) count * element.width));
       return;
     }
-    int inner = Coder.inside(depth);
+    int inner = inside(depth);
     for (int i = 0; i < count; i++) {
       for (WireType argument : type.arguments()) {
         skip(argument, in, inner);

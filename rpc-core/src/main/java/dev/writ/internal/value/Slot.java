@@ -1,5 +1,6 @@
 package dev.writ.internal.value;
 
+import dev.writ.internal.classes.KeyGuard;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -39,6 +40,23 @@ record Slot(String place, Coder coder, boolean marked, boolean nullable) {
       return null;
     }
     return coder.read(in, depth);
+  }
+
+  /** A guard for {@code count} of these as keys, unless the JDK's tables can sort them. */
+  KeyGuard guardKeys(int count) {
+    return switch (type().kind()) {
+      case BOX, STRING, INSTANT, DURATION, UUID -> KeyGuard.UNNEEDED;
+      default -> KeyGuard.of(place, count);
+    };
+  }
+
+  /** Keys that the sender told apart can be equal here, as when a component is skipped. */
+  void checkDistinct(int sent, int distinct) throws IOException {
+    if (distinct != sent) {
+      throw new IOException(
+          "Of %s, %d were sent, but only %d differ at the receiver"
+              .formatted(place, sent, distinct));
+    }
   }
 
   static boolean readPresence(DataInput in) throws IOException {

@@ -89,7 +89,13 @@ final class WritableCoder extends Coder {
             "A %s would be read back as the declared %s. Declare it, or use a GenericWritable."
                 .formatted(value.getClass().getName(), writable.type().getName()));
       }
-      write(value, out);
+      ReadScope scope = ReadScope.current();
+      int outer = scope.descendTo(depth);
+      try {
+        write(value, out);
+      } finally {
+        scope.ascendTo(outer);
+      }
     }
 
     @Override
@@ -99,7 +105,13 @@ final class WritableCoder extends Coder {
 
     @Override
     Object read(DataInput in, int depth) throws IOException {
-      return read(in);
+      ReadScope scope = ReadScope.current();
+      int outer = scope.descendTo(depth);
+      try {
+        return read(in);
+      } finally {
+        scope.ascendTo(outer);
+      }
     }
 
     @Override

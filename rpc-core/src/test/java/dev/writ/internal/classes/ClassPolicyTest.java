@@ -10,6 +10,7 @@ import dev.writ.io.IntWritable;
 import dev.writ.io.MapWritable;
 import dev.writ.io.ObjectWritable;
 import dev.writ.io.Text;
+import dev.writ.io.VersionMismatchException;
 import dev.writ.io.Writable;
 import dev.writ.io.WritableUtils;
 import java.io.IOException;
@@ -167,5 +168,16 @@ class ClassPolicyTest {
       ReadScope.current().leave(outer);
     }
     assertThat(new MapWritable(map).get(new Text())).isInstanceOf(Child.class);
+  }
+
+  @Test
+  void anExceptionIsFoundOnlyInTheJdkOrWhereAllowed() {
+    String name = VersionMismatchException.class.getName();
+    ClassPolicy closed = ClassPolicy.of(null, Set.of(), Set.of());
+    assertThat(closed.findException("java.io.IOException")).isEqualTo(IOException.class);
+    assertThat(closed.findException("java.io.Invented")).isNull();
+    assertThat(closed.findException(name)).isNull();
+    assertThat(ClassPolicy.of(null, Set.of(), Set.of("dev.writ.io")).findException(name))
+        .isEqualTo(VersionMismatchException.class);
   }
 }

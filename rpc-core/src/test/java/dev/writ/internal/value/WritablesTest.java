@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import com.google.common.reflect.TypeToken;
+import dev.writ.internal.value.elsewhere.Shade;
 import dev.writ.internal.value.elsewhere.Stranger;
 import dev.writ.io.Codec;
+import dev.writ.io.EnumSetWritable;
 import dev.writ.io.IntWritable;
 import dev.writ.io.ObjectWritable;
 import dev.writ.io.Text;
@@ -14,6 +16,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.net.URI;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -139,5 +142,14 @@ class WritablesTest {
     URI uri = URI.create("file:/a");
     Links links = new Links(uri, null, Map.of(uri, List.of(uri)));
     assertThat(Peer.withCodec(Links.class, URI.class, new UriCodec()).echo(links)).isEqualTo(links);
+  }
+
+  @Test
+  void theTypeArgumentsOfAWritableAreAllowed() throws IOException {
+    EnumSetWritable<Shade> shades = new EnumSetWritable<>(EnumSet.of(Shade.DARK));
+    assertThat(Peer.of(new TypeToken<EnumSetWritable<Shade>>() {}).echo(shades)).isEqualTo(shades);
+    assertThatIOException()
+        .isThrownBy(() -> Peer.of(EnumSetWritable.class).echo(shades))
+        .withMessageContaining("is not allowed here");
   }
 }

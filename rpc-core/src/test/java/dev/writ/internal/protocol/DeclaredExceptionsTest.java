@@ -1,0 +1,36 @@
+package dev.writ.internal.protocol;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class DeclaredExceptionsTest {
+  interface Wide {
+    void run() throws IOException;
+  }
+
+  interface Narrow {
+    void run() throws EOFException;
+  }
+
+  private static DeclaredExceptions of(Class<?> protocol) {
+    TypeRules rules = TypeRules.of(Map.of(), Set.of(), Set.of(), null);
+    return new ProtocolModel(protocol, rules).methods().get(0).exceptions();
+  }
+
+  @Test
+  void aMethodOfTwoParentsThrowsOnlyWhatBothAllow() {
+    interface WideFirst extends Wide, Narrow {}
+    interface WideLast extends Narrow, Wide {}
+    interface Silent extends Wide, Runnable {}
+    for (Class<?> protocol : Set.of(WideFirst.class, WideLast.class)) {
+      assertThat(of(protocol).covers(EOFException.class)).isTrue();
+      assertThat(of(protocol).declaresIoException()).isFalse();
+    }
+    assertThat(of(Silent.class).covers(EOFException.class)).isFalse();
+  }
+}
