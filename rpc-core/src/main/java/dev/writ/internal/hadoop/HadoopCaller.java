@@ -17,7 +17,7 @@ public final class HadoopCaller {
   /** Stands for a caller that names nobody, who must not pass for the daemon's own user. */
   private static final String NOBODY = "anonymous";
 
-  private record Known(HadoopRuntime hadoop, String name, Object user) {}
+  private record Known(HadoopRuntime hadoop, String name, HadoopUser user) {}
 
   private volatile @Nullable Known last;
 
@@ -39,7 +39,7 @@ public final class HadoopCaller {
   private void runOrThrow(
       HadoopRuntime hadoop, @Nullable String name, Map<String, String> metadata, Runnable task)
       throws Throwable {
-    Object user;
+    HadoopUser user;
     Object outer;
     try {
       user = userFor(hadoop, requireNonNullElse(name, NOBODY));
@@ -51,13 +51,13 @@ public final class HadoopCaller {
               + Printable.of(Throwables.getRootCause(e).getMessage()));
     }
     try {
-      hadoop.doAs(user, task);
+      user.run(task);
     } finally {
       hadoop.callerContexts().restore(outer);
     }
   }
 
-  private Object userFor(HadoopRuntime hadoop, String name) throws ReflectiveOperationException {
+  private HadoopUser userFor(HadoopRuntime hadoop, String name) throws Throwable {
     Known known = last;
     if (known == null || known.hadoop() != hadoop || !known.name().equals(name)) {
       known = new Known(hadoop, name, hadoop.remoteUser(name));

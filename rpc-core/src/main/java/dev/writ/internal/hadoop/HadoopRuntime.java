@@ -84,16 +84,8 @@ public final class HadoopRuntime {
     return (String) users.getMethod("getUserName").invoke(user);
   }
 
-  Object remoteUser(String name) throws ReflectiveOperationException {
-    return users.getMethod("createRemoteUser", String.class).invoke(null, name);
-  }
-
-  void doAs(Object user, Runnable task) throws Throwable {
-    PrivilegedAction<@Nullable Void> action =
-        () -> {
-          task.run();
-          return null;
-        };
-    Object unused = (Object) doAs.invokeExact(user, (Object) action);
+  HadoopUser remoteUser(String name) throws Throwable {
+    return new HadoopUser(
+        doAs, users.getMethod("createRemoteUser", String.class).invoke(null, name));
   }
 }
