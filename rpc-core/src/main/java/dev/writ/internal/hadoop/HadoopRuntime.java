@@ -69,14 +69,15 @@ public final class HadoopRuntime {
     return callerContexts;
   }
 
-  /** Who this thread acts as. */
+  /** Who this thread acts as. If Hadoop cannot tell, naming nobody is safer than guessing. */
   public StatedUser currentUser() {
     try {
       Object user = users.getMethod("getCurrentUser").invoke(null);
       Object real = users.getMethod("getRealUser").invoke(user);
       return new StatedUser(nameOf(user), real == null ? null : nameOf(real));
     } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("Hadoop cannot tell its current user: " + e.getCause(), e);
+      log.warn("Hadoop cannot tell its current user, so this proxy states none", e);
+      return new StatedUser("", null);
     }
   }
 
