@@ -78,6 +78,19 @@ public final class RpcClient implements AutoCloseable {
   }
 
   /**
+   * What a client is holding at one moment.
+   *
+   * @param calls those under way, whether sent or waiting for a connection
+   * @param bufferedBytes the size of their arguments
+   */
+  public record Load(int connections, long calls, long bufferedBytes) {}
+
+  /** Numbers for gauges. */
+  public Load load() {
+    return new Load(engine.channels.size(), engine.calls.used(), engine.argumentBytes.used());
+  }
+
+  /**
    * Cancels the calls under way, closes all connections and ends the threads that no other client
    * uses.
    */

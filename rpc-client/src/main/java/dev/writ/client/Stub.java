@@ -21,6 +21,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -112,6 +113,11 @@ final class Stub implements InvocationHandler, Closeable {
       throws Exception {
     Map<String, String> metadata = new LinkedHashMap<>(options.metadata());
     return new Interception(engine.interceptors, method, arguments, metadata) {
+      @Override
+      protected Optional<String> target() {
+        return Optional.of(route.toString());
+      }
+
       @Override
       protected @Nullable Object last() throws Throwable {
         return call(

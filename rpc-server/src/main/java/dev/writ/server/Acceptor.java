@@ -72,6 +72,10 @@ final class Acceptor {
     return address;
   }
 
+  int connections() {
+    return connections.open.size();
+  }
+
   /** Stops listening and lets the connections finish. Those left at the deadline are cut. */
   void drain(long deadline) {
     connections.draining = true;

@@ -6,8 +6,10 @@ import dev.writ.internal.call.Time;
 import dev.writ.internal.transport.Budget;
 import dev.writ.internal.transport.WorkerPool;
 import dev.writ.rpc.Interceptor;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,9 @@ final class Dispatcher {
   final Executor handlers;
   final ReplyCache replies;
   final HandlerLog handlerLog = new HandlerLog();
+  final SlowCalls slowCalls;
+  final LongAdder queued = new LongAdder();
+  final LongAdder refused = new LongAdder();
 
   /**
    * For streams and cancel actions, which must go on while every handler thread is waiting for
@@ -40,7 +45,10 @@ final class Dispatcher {
   private final WorkerPool ownHandlers;
 
   Dispatcher(
-      SharedSettings settings, @Nullable Integer handlerThreads, @Nullable Executor executor) {
+      SharedSettings settings,
+      @Nullable Integer handlerThreads,
+      @Nullable Executor executor,
+      Duration slowCall) {
     long heap = Runtime.getRuntime().maxMemory();
     limits = settings.limits(heap);
     calls = new Budget(limits.calls());
@@ -53,6 +61,7 @@ final class Dispatcher {
     dispatchedPerConnection =
         sizeUnknown ? Integer.MAX_VALUE : Math.max(threads, FEWEST_DISPATCHED);
     callbacks = new WorkerPool("writ-server-callback", WorkerPool.AS_MANY_AS_BLOCK);
+    slowCalls = new SlowCalls(slowCall, callbacks);
     replies = new ReplyCache(heap / 32, Time::now);
   }
 

@@ -47,12 +47,15 @@ public final class RpcServer implements AutoCloseable {
 
   private final Dispatcher dispatcher;
   private final Acceptor acceptor;
+  private final HealthState health;
   private final long drainNanos;
   private final Queue<Runnable> beforeDrain = new ConcurrentLinkedQueue<>();
   private final AtomicBoolean closing = new AtomicBoolean();
   private final CountDownLatch terminated = new CountDownLatch(1);
 
-  private RpcServer(Dispatcher dispatcher, Acceptor acceptor, Duration drainTimeout) {
+  private RpcServer(
+      Dispatcher dispatcher, Acceptor acceptor, HealthState health, Duration drainTimeout) {
+    this.health = health;
     this.dispatcher = dispatcher;
     this.acceptor = acceptor;
     this.drainNanos = Time.nanos(drainTimeout);
@@ -75,6 +78,36 @@ public final class RpcServer implements AutoCloseable {
   /** The string by which clients reach this server. */
   public String target() {
     return acceptor.address().target();
+  }
+
+  /**
+   * Sets what {@link dev.writ.rpc.Health} reports until the server closes. Calls are served either
+   * way.
+   */
+  public void setServing(boolean serving) {
+    health.setServing(serving);
+  }
+
+  /**
+   * What a server is holding at one moment.
+   *
+   * @param calls those that are queued or running
+   * @param queuedCalls those that wait for a handler thread
+   * @param bufferedBytes the size of requests and unsent replies
+   * @param refusedCalls how many, since the start, were turned away for load or size, or expired,
+   *     before a handler ran
+   */
+  public record Load(
+      int connections, long calls, long queuedCalls, long bufferedBytes, long refusedCalls) {}
+
+  /** Numbers for gauges. */
+  public Load load() {
+    return new Load(
+        acceptor.connections(),
+        dispatcher.calls.used(),
+        Math.max(0, dispatcher.queued.sum()),
+        dispatcher.memory.used(),
+        dispatcher.refused.sum());
   }
 
   /** Adds an action that {@link #close} runs first, while calls are still accepted. */
@@ -111,6 +144,7 @@ public final class RpcServer implements AutoCloseable {
 
   private void stop() {
     try {
+      health.close();
       runBeforeDrain();
     } finally {
       acceptor.drain(Time.after(Time.now(), drainNanos));
@@ -145,6 +179,7 @@ public final class RpcServer implements AutoCloseable {
     private @Nullable Integer handlerThreads;
     private @Nullable Executor executor;
     private Duration drainTimeout = Duration.ofSeconds(30);
+    private Duration slowCall = Duration.ofSeconds(1);
 
     private Builder() {}
 
@@ -209,6 +244,12 @@ public final class RpcServer implements AutoCloseable {
         throw new IllegalArgumentException("drainTimeout must not be negative, but was " + timeout);
       }
       drainTimeout = timeout;
+      return this;
+    }
+
+    /** Logs the calls that spend this long in the queue and the handler; 1 s by default. */
+    public Builder slowCallThreshold(Duration threshold) {
+      slowCall = Checks.positive(threshold, "slowCallThreshold");
       return this;
     }
 
@@ -285,14 +326,18 @@ public final class RpcServer implements AutoCloseable {
       for (Map.Entry<Class<?>, Object> entry : served) {
         services.add(new Service(new ProtocolModel(entry.getKey(), rules), entry.getValue()));
       }
-      Services all = new Services(services);
+      HealthState health = new HealthState();
+      Services all = new Services(services, new BuiltIns(services, health));
       List<ServerWire> wires =
           List.of(NativeWire.forServer(rules.values(), all), HadoopWire.forServer(all));
-      Dispatcher dispatcher = new Dispatcher(shared, handlerThreads, executor);
+      Dispatcher dispatcher = new Dispatcher(shared, handlerThreads, executor, slowCall);
       Gate gate = security == null ? null : new Gate(security, all, dispatcher.limits);
       boolean mayBePublic = insecure || (gate != null && gate.authenticates());
       return new RpcServer(
-          dispatcher, Acceptor.listen(address, mayBePublic, gate, wires, dispatcher), drainTimeout);
+          dispatcher,
+          Acceptor.listen(address, mayBePublic, gate, wires, dispatcher),
+          health,
+          drainTimeout);
     }
   }
 }

@@ -44,6 +44,7 @@ final class ServerCall extends CancellableCall implements Receiver, CallTable.En
   private @Nullable Payload arguments;
   private int bytes;
   private long arrival;
+  private long start;
   private @Nullable ServerStreams streams;
   private ReplyCache.@Nullable Entry remembered;
 
@@ -70,6 +71,7 @@ final class ServerCall extends CancellableCall implements Receiver, CallTable.En
 
   @Override
   public void reject(Status status, String reason) {
+    connection.dispatcher.refused.increment();
     request.sendFailure(Failure.refused(status, "the server cannot take the arguments: " + reason));
   }
 
@@ -84,12 +86,14 @@ final class ServerCall extends CancellableCall implements Receiver, CallTable.En
     }
     if (refusal != null) {
       message.release();
+      connection.dispatcher.refused.increment();
       request.sendFailure(refusal);
       return;
     }
     arguments = message;
     bytes = message.size();
     arrival = Time.now();
+    connection.dispatcher.queued.increment();
     if (method().hasStream()) {
       streams = new ServerStreams(this);
     }
@@ -137,6 +141,7 @@ final class ServerCall extends CancellableCall implements Receiver, CallTable.En
       try {
         Payload message = requireNonNull(arguments);
         arguments = null;
+        connection.dispatcher.queued.decrement();
         Invocation invocation = new Invocation(this);
         invocation.perform(message);
         toLoop(invocation);
@@ -148,6 +153,7 @@ final class ServerCall extends CancellableCall implements Receiver, CallTable.En
 
   private @Nullable Failure checkStillWanted() {
     long now = Time.now();
+    start = now;
     long waited = now - arrival;
     if (isCancelled() || now >= expiry()) {
       return Failure.refused(
@@ -289,10 +295,15 @@ final class ServerCall extends CancellableCall implements Receiver, CallTable.En
     if (remembered != null) {
       remembered.complete(reply);
     }
+    long end = Time.now();
     if (arguments != null) {
       arguments.release();
       arguments = null;
+      start = end;
+      connection.dispatcher.queued.decrement();
+      connection.dispatcher.refused.add(reply instanceof Reply.Failed ? 1 : 0);
     }
+    connection.dispatcher.slowCalls.ended(this, arrival, start, end);
     if (streams != null) {
       streams.stop(new Failure(Status.CANCELLED, Outcome.EXECUTED, "the call has ended"));
     }

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One call's way through the interceptors of a client or a server. */
@@ -31,6 +32,10 @@ public abstract class Interception {
   /** What the last interceptor proceeds to. */
   protected abstract @Nullable Object last() throws Throwable;
 
+  protected Optional<String> target() {
+    return Optional.empty();
+  }
+
   public final @Nullable Object run() throws Exception {
     return new Stage(0).proceed();
   }
@@ -52,6 +57,11 @@ public abstract class Interception {
     @Override
     public String protocol() {
       return method.protocol().name();
+    }
+
+    @Override
+    public Optional<String> target() {
+      return Interception.this.target();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.writ.internal.call;
 
+import static java.util.stream.Collectors.joining;
+
 import org.jspecify.annotations.Nullable;
 
 /** Makes a peer's text safe to put into a log line or an error message. */
@@ -10,10 +12,13 @@ public final class Printable {
 
   /** The text on one line, with invisible characters escaped and a note if it was cut. */
   public static String of(@Nullable String text) {
+    return whole(clip(String.valueOf(text), LONGEST));
+  }
+
+  /** All of the text, on one line. Compact JSON stays JSON, and means the same. */
+  public static String whole(String text) {
     StringBuilder line = new StringBuilder();
-    clip(String.valueOf(text), LONGEST)
-        .codePoints()
-        .forEach(c -> line.append(isInvisible(c) ? escape(c) : Character.toString(c)));
+    text.codePoints().forEach(c -> line.append(isInvisible(c) ? escape(c) : Character.toString(c)));
     return line.toString();
   }
 
@@ -38,6 +43,7 @@ public final class Printable {
     return switch (Character.getType(c)) {
       case Character.CONTROL,
           Character.FORMAT,
+          Character.SURROGATE,
           Character.LINE_SEPARATOR,
           Character.PARAGRAPH_SEPARATOR ->
           true;
@@ -46,6 +52,11 @@ public final class Printable {
   }
 
   private static String escape(int c) {
-    return String.format("\\u%04x", c);
+    return escape(Character.toString(c));
+  }
+
+  /** Every character as Java and JSON would escape it. */
+  public static String escape(String text) {
+    return text.chars().mapToObj(unit -> String.format("\\u%04x", unit)).collect(joining());
   }
 }

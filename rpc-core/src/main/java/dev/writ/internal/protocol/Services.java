@@ -13,7 +13,19 @@ import org.jspecify.annotations.Nullable;
 public final class Services {
   private final Map<ProtocolId, Service> byId = new LinkedHashMap<>();
 
+  private final Fallback fallback;
+
+  /** Where the protocols are found that a server answers without being told to. */
+  public interface Fallback {
+    @Nullable Service find(ProtocolId id);
+  }
+
   public Services(List<Service> services) {
+    this(services, id -> null);
+  }
+
+  public Services(List<Service> services, Fallback fallback) {
+    this.fallback = fallback;
     for (Service service : services) {
       ProtocolId id = service.protocol().id();
       if (byId.put(id, service) != null) {
@@ -24,7 +36,8 @@ public final class Services {
   }
 
   public @Nullable Service find(ProtocolId id) {
-    return byId.get(id);
+    Service service = byId.get(id);
+    return service != null ? service : fallback.find(id);
   }
 
   /** Tells a peer that asked for a protocol which is not served what is. */
@@ -36,6 +49,7 @@ public final class Services {
         + (served.isEmpty() ? "nothing" : Printable.of(served));
   }
 
+  /** Those that the user serves, without the built-in ones. */
   public Collection<Service> all() {
     return byId.values();
   }

@@ -70,7 +70,7 @@ public record Signature(
   }
 
   /** What a future or a publisher holds. */
-  static Type content(Type holder) {
+  public static Type content(Type holder) {
     Type content =
         holder instanceof ParameterizedType typed
             ? typed.getActualTypeArguments()[0]

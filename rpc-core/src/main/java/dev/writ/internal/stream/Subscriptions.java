@@ -37,7 +37,7 @@ public final class Subscriptions {
         "A subscriber must request a positive number, but asked for " + count);
   }
 
-  static void addDemand(AtomicLong demand, long count) {
+  public static void addDemand(AtomicLong demand, long count) {
     demand.accumulateAndGet(count, (a, b) -> a + b < 0 ? Long.MAX_VALUE : a + b);
   }
 

@@ -131,14 +131,10 @@ public final class Description {
         throw new IOException("two members are named " + WireNames.printable(name));
       }
       WireType type = owner == Kind.ENUM ? WireType.VOID : readType(in, 0);
-      check(owner != Kind.SEALED || canBeSubtype(type.kind()), "a subtype is of the wrong kind");
+      check(owner != Kind.SEALED || type.kind().canBeSubtype(), "a subtype is of the wrong kind");
       members.add(new Member(name, type, owner == Kind.RECORD && in.readBoolean()));
     }
     return members;
-  }
-
-  private static boolean canBeSubtype(Kind kind) {
-    return kind == Kind.RECORD || kind == Kind.ENUM || kind.isOpaque();
   }
 
   private WireType readType(Input in, int depth) throws IOException {

@@ -74,8 +74,13 @@ public enum Kind {
     return this == WRITABLE || this == CODEC;
   }
 
+  /** Whether a sealed type can have a subtype of this kind. */
+  public boolean canBeSubtype() {
+    return this == RECORD || this == ENUM || isOpaque();
+  }
+
   /** How many type arguments the type has. */
-  int arity() {
+  public int arity() {
     return switch (this) {
       case BOX, ARRAY, LIST, SET, OPTIONAL -> 1;
       case MAP -> 2;

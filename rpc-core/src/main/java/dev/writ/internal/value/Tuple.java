@@ -36,6 +36,10 @@ public final class Tuple {
     ownReader = new Reader(slots, policy);
   }
 
+  public List<WireType> types() {
+    return types;
+  }
+
   /** The types as a {@link Description}. The array is shared, and must not be changed. */
   public byte[] description() {
     return description;

@@ -17,7 +17,7 @@ import java.util.Map;
  */
 public final class WireType {
   /** How deep type arguments may nest, as in a list of lists. */
-  static final int MAX_ARGUMENT_DEPTH = 32;
+  public static final int MAX_ARGUMENT_DEPTH = 32;
 
   /** The type of an enum's constants, which carry nothing. */
   static final WireType VOID = of(Kind.VOID);
@@ -40,15 +40,15 @@ public final class WireType {
     this.arguments = arguments;
   }
 
-  static WireType of(Kind kind, WireType... arguments) {
+  public static WireType of(Kind kind, WireType... arguments) {
     return new WireType(kind, "", List.of(arguments));
   }
 
-  static WireType named(Kind kind, String name) {
+  public static WireType named(Kind kind, String name) {
     return new WireType(kind, name, List.of());
   }
 
-  void define(List<Member> members) {
+  public void define(List<Member> members) {
     this.members = List.copyOf(members);
   }
 
@@ -113,7 +113,7 @@ public final class WireType {
   }
 
   /** What outlasts any compatible change: the type without its arguments, label or members. */
-  String erasure() {
+  public String erasure() {
     return switch (kind) {
       case ARRAY -> argument(0).erasure() + "[]";
       case LIST, SET, MAP, OPTIONAL, ENUM, RECORD, SEALED -> kind.label;

@@ -1,0 +1,274 @@
+package dev.writ.tests;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.writ.client.RpcClient;
+import dev.writ.rpc.Catalog;
+import dev.writ.rpc.Health;
+import dev.writ.rpc.Outcome;
+import dev.writ.rpc.Protocol;
+import dev.writ.rpc.RpcException;
+import dev.writ.rpc.Status;
+import dev.writ.rpc.Streams;
+import dev.writ.security.Caller;
+import dev.writ.security.ClientSecurity;
+import dev.writ.security.ServerSecurity;
+import dev.writ.server.RpcServer;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Flow;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+class OperatingTest {
+  @RegisterExtension final Loopback loopback = new Loopback();
+
+  private final CountDownLatch release = new CountDownLatch(1);
+
+  @Protocol(name = "vault", version = 3)
+  interface Vault {
+    CompletableFuture<Void> later(String secret);
+
+    void hold(String secret) throws InterruptedException;
+  }
+
+  private final class SlowVault implements Vault {
+    final CompletableFuture<Void> answer = new CompletableFuture<>();
+
+    @Override
+    public CompletableFuture<Void> later(String secret) {
+      return secret.equals("quick") ? CompletableFuture.completedFuture(null) : answer;
+    }
+
+    @Override
+    public void hold(String secret) throws InterruptedException {
+      release.await();
+    }
+  }
+
+  @Test
+  void healthFollowsTheApplicationAndThenTheDrain() {
+    Health health = loopback.proxy(Health.class);
+    List<Health.State> whileClosing = new CopyOnWriteArrayList<>();
+    loopback.server().beforeDrain(() -> whileClosing.add(health.check()));
+
+    try (Stream<Health.State> watch = Streams.consume(health.watch())) {
+      Iterator<Health.State> states = watch.iterator();
+      assertThat(states.next()).isEqualTo(Health.State.SERVING).isEqualTo(health.check());
+      loopback.server().setServing(false);
+      assertThat(states.next()).isEqualTo(Health.State.NOT_SERVING).isEqualTo(health.check());
+      loopback.server().setServing(true);
+      assertThat(states.next()).isEqualTo(Health.State.SERVING);
+
+      loopback.server().close();
+
+      assertThat(states.next()).isEqualTo(Health.State.NOT_SERVING);
+      assertThat(states.hasNext()).as("the stream ends well, and is not cut").isFalse();
+    }
+    assertThat(whileClosing).containsExactly(Health.State.NOT_SERVING);
+  }
+
+  @Test
+  void aWatcherThatTakesNothingDoesNotHoldUpTheDrain() throws Exception {
+    CountDownLatch subscribed = new CountDownLatch(1);
+    Flow.Subscription deaf =
+        new Flow.Subscription() {
+          @Override
+          public void request(long count) {}
+
+          @Override
+          public void cancel() {}
+        };
+    loopback.serverBuilder.drainTimeout(Duration.ofHours(1));
+    loopback.serverBuilder.intercept(
+        call -> {
+          Flow.Publisher<?> states = (Flow.Publisher<?>) call.proceed();
+          return (Flow.Publisher<Object>)
+              wire ->
+                  states.subscribe(
+                      new Flow.Subscriber<Object>() {
+                        @Override
+                        public void onSubscribe(Flow.Subscription unused) {
+                          wire.onSubscribe(deaf);
+                          subscribed.countDown();
+                        }
+
+                        @Override
+                        public void onNext(Object state) {
+                          wire.onNext(state);
+                        }
+
+                        @Override
+                        public void onError(Throwable thrown) {
+                          wire.onError(thrown);
+                        }
+
+                        @Override
+                        public void onComplete() {
+                          wire.onComplete();
+                        }
+                      });
+        });
+
+    try (Stream<Health.State> watch = Streams.consume(loopback.proxy(Health.class).watch())) {
+      subscribed.await();
+      loopback.server().close();
+      assertThat(watch.toList()).isEmpty();
+    }
+  }
+
+  @Test
+  void builtInServicesPassTheInterceptors() {
+    loopback.serverBuilder.intercept(
+        call -> {
+          throw RpcException.refuse(Status.PERMISSION_DENIED, call.protocol());
+        });
+
+    Loopback.assertFails(
+            Status.PERMISSION_DENIED, Outcome.NOT_EXECUTED, loopback.proxy(Health.class)::check)
+        .hasMessageEndingWith("writ.Health");
+    Loopback.assertFails(
+            Status.PERMISSION_DENIED, Outcome.NOT_EXECUTED, loopback.proxy(Catalog.class)::describe)
+        .hasMessageEndingWith("writ.Catalog");
+  }
+
+  @Test
+  void builtInServicesNeedAPermitLikeAnyOther(@TempDir Path dir) throws IOException {
+    Path token =
+        Files.writeString(dir.resolve("token"), "probe:a-secret-that-is-long-enough-to-pass\n");
+    loopback.serverBuilder.security(
+        ServerSecurity.builder()
+            .tokenFile(token)
+            .permit(Caller.anyone(), Health.class, "check")
+            .build());
+    loopback.clientBuilder.security(ClientSecurity.builder().tokenFile(token).build());
+
+    assertThat(loopback.proxy(Health.class).check()).isEqualTo(Health.State.SERVING);
+    Loopback.assertFails(
+        Status.PERMISSION_DENIED, Outcome.NOT_EXECUTED, loopback.proxy(Catalog.class)::describe);
+    try (RpcClient stranger = RpcClient.builder().build()) {
+      Health health = stranger.proxy(Health.class, loopback.server().target());
+      Loopback.assertFails(Status.UNAUTHENTICATED, Outcome.NOT_EXECUTED, health::check);
+    }
+  }
+
+  @Test
+  void theCatalogListsWhatIsServedAndAUserMayReplaceABuiltIn() {
+    loopback.serverBuilder.serve(Vault.class, new SlowVault());
+    loopback.serverBuilder.serve(
+        Health.class,
+        new Health() {
+          @Override
+          public State check() {
+            return State.NOT_SERVING;
+          }
+
+          @Override
+          public Flow.Publisher<State> watch() {
+            return Streams.of(List.of(check()));
+          }
+        });
+
+    assertThat(loopback.proxy(Health.class).check()).isEqualTo(Health.State.NOT_SERVING);
+    assertThat(loopback.proxy(Catalog.class).describe())
+        .hasSize(3)
+        .first()
+        .isEqualTo(
+            """
+            protocol vault version 3 interface dev.writ.tests.OperatingTest$Vault {
+              void hold(String) throws java.lang.InterruptedException;
+              void later(String);
+            }
+            """);
+  }
+
+  @Test
+  void loadCountsQueuedAndRefusedCalls() throws Exception {
+    loopback.serverBuilder.handlerThreads(1).maxMessageBytes(10_000);
+    Vault vault = loopback.connect(Vault.class, new SlowVault());
+    RpcServer server = loopback.server();
+    Future<?> held = inBackground(vault);
+    await().until(() -> server.load().calls() == 1 && server.load().queuedCalls() == 0);
+    CompletableFuture<Void> waiting = vault.later("quick");
+    CompletableFuture<Void> alsoWaiting = vault.later("quick");
+
+    await().until(() -> server.load().queuedCalls() == 2);
+    assertThat(server.load().bufferedBytes()).isPositive();
+    assertThat(server.load().connections())
+        .isEqualTo(loopback.client().load().connections())
+        .isOne();
+    assertThat(loopback.client().load().calls()).isEqualTo(3);
+
+    try (RpcClient other = RpcClient.builder().build()) {
+      Vault wordy = other.proxy(Vault.class, server.target());
+      Loopback.assertFails(
+          Status.TOO_LARGE, Outcome.NOT_EXECUTED, wordy.later("x".repeat(20_000))::join);
+    }
+    release.countDown();
+    held.get();
+    waiting.get();
+    alsoWaiting.get();
+    await().until(() -> server.load().calls() == 0);
+    assertThat(server.load().queuedCalls()).isZero();
+    assertThat(server.load().refusedCalls()).isOne();
+    server.close();
+    await().until(() -> loopback.client().load().connections() == 0);
+  }
+
+  private static Future<?> inBackground(Vault vault) {
+    FutureTask<Void> task =
+        new FutureTask<>(
+            () -> {
+              vault.hold("swordfish");
+              return null;
+            });
+    new Thread(task).start();
+    return task;
+  }
+
+  @Test
+  void slowCallsAreLoggedSparinglyAndWithoutArguments() throws Exception {
+    loopback.serverBuilder.slowCallThreshold(Duration.ofMillis(50));
+    SlowVault handler = new SlowVault();
+    Vault vault = loopback.connect(Vault.class, handler);
+    ByteArrayOutputStream log = new ByteArrayOutputStream();
+    PrintStream stderr = System.err;
+    System.setErr(new PrintStream(log, true, UTF_8));
+    try {
+      List<CompletableFuture<Void>> calls =
+          Stream.generate(() -> vault.later("swordfish")).limit(100).toList();
+      await()
+          .until(
+              () ->
+                  loopback.server().load().calls() == 100
+                      && loopback.server().load().queuedCalls() == 0);
+      handler.answer.completeOnTimeout(null, 120, MILLISECONDS).get();
+      calls.forEach(CompletableFuture::join);
+      await().until(() -> log.toString(UTF_8).contains("Slow call"));
+    } finally {
+      System.setErr(stderr);
+    }
+
+    assertThat(log.toString(UTF_8))
+        .containsPattern(
+            "Vault.later from /127.0.0.1:\\d+ spent \\d+ ms in the queue and \\d{3,} ms in the handler")
+        .doesNotContain("swordfish");
+    assertThat(log.toString(UTF_8).lines()).hasSizeLessThan(10);
+  }
+}
