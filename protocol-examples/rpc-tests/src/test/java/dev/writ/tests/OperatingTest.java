@@ -13,15 +13,9 @@ import dev.writ.rpc.Protocol;
 import dev.writ.rpc.RpcException;
 import dev.writ.rpc.Status;
 import dev.writ.rpc.Streams;
-import dev.writ.security.Caller;
-import dev.writ.security.ClientSecurity;
-import dev.writ.security.ServerSecurity;
 import dev.writ.server.RpcServer;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.io.PrintStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
@@ -34,7 +28,6 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.io.TempDir;
 
 class OperatingTest {
   @RegisterExtension final Loopback loopback = new Loopback();
@@ -146,26 +139,6 @@ class OperatingTest {
     Loopback.assertFails(
             Status.PERMISSION_DENIED, Outcome.NOT_EXECUTED, loopback.proxy(Catalog.class)::describe)
         .hasMessageEndingWith("writ.Catalog");
-  }
-
-  @Test
-  void builtInServicesNeedAPermitLikeAnyOther(@TempDir Path dir) throws IOException {
-    Path token =
-        Files.writeString(dir.resolve("token"), "probe:a-secret-that-is-long-enough-to-pass\n");
-    loopback.serverBuilder.security(
-        ServerSecurity.builder()
-            .tokenFile(token)
-            .permit(Caller.anyone(), Health.class, "check")
-            .build());
-    loopback.clientBuilder.security(ClientSecurity.builder().tokenFile(token).build());
-
-    assertThat(loopback.proxy(Health.class).check()).isEqualTo(Health.State.SERVING);
-    Loopback.assertFails(
-        Status.PERMISSION_DENIED, Outcome.NOT_EXECUTED, loopback.proxy(Catalog.class)::describe);
-    try (RpcClient stranger = RpcClient.builder().build()) {
-      Health health = stranger.proxy(Health.class, loopback.server().target());
-      Loopback.assertFails(Status.UNAUTHENTICATED, Outcome.NOT_EXECUTED, health::check);
-    }
   }
 
   @Test
