@@ -66,6 +66,7 @@ class FaultRunTest {
         rig.keep(
             ForkedServer.of(Ledger.Setup.class)
                 .property("journal", folder.resolve("journal"))
+                .property("io.netty.leakDetection.targetRecords", 0)
                 .start());
     relay = rig.relay(server);
     RpcClient client =
