@@ -1,9 +1,9 @@
 package dev.writ.internal.classes;
 
-import static dev.writ.internal.classes.WireNames.printable;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
+import dev.writ.internal.call.Printable;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Set;
@@ -185,7 +185,7 @@ public final class ClassPolicy {
       throw new IOException(
           ("Class %s is not allowed here. If you trust it, pass it to allow(...) on the builder,"
                   + " or call allowPackage(\"%s\").")
-              .formatted(printable(name), printable(inPackage)));
+              .formatted(Printable.of(name), Printable.of(inPackage)));
     }
     Class<?> type = loadCached(name, declared);
     if (!type.isEnum() && !WritableType.isWritable(type)) {
@@ -216,11 +216,11 @@ public final class ClassPolicy {
         } catch (ClassNotFoundException e) {
           misses.incrementAndGet();
         } catch (LinkageError e) {
-          throw new IOException("Class " + printable(name) + " cannot be loaded", e);
+          throw new IOException("Class " + Printable.of(name) + " cannot be loaded", e);
         }
       }
     }
-    throw new IOException("Class " + printable(name) + " is not on the class path");
+    throw new IOException("Class " + Printable.of(name) + " is not on the class path");
   }
 
   /** A loader keeps a lock for every name it was ever asked for, so invented names would leak. */
@@ -235,6 +235,6 @@ public final class ClassPolicy {
   }
 
   private static IOException notAClassName(String name) {
-    return new IOException("\"" + printable(name) + "\" is not a class name");
+    return new IOException("\"" + Printable.of(name) + "\" is not a class name");
   }
 }

@@ -1,6 +1,5 @@
 package dev.writ.internal.classes;
 
-import dev.writ.internal.call.Printable;
 import dev.writ.io.Writable;
 import java.util.Map;
 import java.util.Set;
@@ -77,11 +76,6 @@ public final class WireNames {
   /** Hadoop's name for one of our built-in types or an array of them; else the class's own. */
   public static String of(Class<?> type) {
     return NAMES.get(type);
-  }
-
-  /** A name from a peer or a file, made fit for a message. */
-  public static String printable(String name) {
-    return Printable.of(name);
   }
 
   /** The type itself, or what an array of any number of dimensions finally holds. */

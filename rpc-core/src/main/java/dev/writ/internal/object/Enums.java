@@ -1,6 +1,6 @@
 package dev.writ.internal.object;
 
-import dev.writ.internal.classes.WireNames;
+import dev.writ.internal.call.Printable;
 import java.io.IOException;
 
 /** Enum constants by the names found in written bytes. */
@@ -12,7 +12,7 @@ public final class Enums {
     try {
       return Enum.valueOf((Class) type, name);
     } catch (IllegalArgumentException e) {
-      throw new IOException(type.getName() + " has no constant " + WireNames.printable(name));
+      throw new IOException(type.getName() + " has no constant " + Printable.of(name));
     }
   }
 }

@@ -1,11 +1,11 @@
 package dev.writ.internal.object;
 
-import static dev.writ.internal.classes.WireNames.printable;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Primitives;
 import dev.writ.internal.bytes.Lengths;
 import dev.writ.internal.bytes.Str16;
+import dev.writ.internal.call.Printable;
 import dev.writ.internal.classes.ReadScope;
 import dev.writ.internal.classes.WireNames;
 import dev.writ.internal.classes.WritableType;
@@ -235,7 +235,7 @@ public final class ObjectFormat {
 
   private void expectName(String found) throws IOException {
     if (!found.equals(name)) {
-      throw new IOException("Expected " + name + ", but the data holds " + printable(found));
+      throw new IOException("Expected " + name + ", but the data holds " + Printable.of(found));
     }
   }
 

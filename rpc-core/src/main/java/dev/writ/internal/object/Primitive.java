@@ -2,6 +2,7 @@ package dev.writ.internal.object;
 
 import dev.writ.internal.bytes.Bulk;
 import dev.writ.internal.bytes.Str16;
+import dev.writ.internal.call.Printable;
 import dev.writ.internal.classes.WireNames;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -44,7 +45,7 @@ public enum Primitive {
     Primitive primitive = of(WireNames.builtIn(name));
     if (primitive == null) {
       throw new IOException(
-          "Expected the name of a primitive type, but read " + WireNames.printable(name));
+          "Expected the name of a primitive type, but read " + Printable.of(name));
     }
     return primitive;
   }

@@ -5,7 +5,7 @@ import dev.writ.internal.bytes.Lengths;
 import dev.writ.internal.bytes.Output;
 import dev.writ.internal.bytes.Utf8;
 import dev.writ.internal.bytes.VarInts;
-import dev.writ.internal.classes.WireNames;
+import dev.writ.internal.call.Printable;
 import dev.writ.internal.value.WireType.Member;
 import dev.writ.io.DataOutputBuffer;
 import java.io.IOException;
@@ -128,7 +128,7 @@ public final class Description {
     for (int left = readCount(in); left > 0; left--) {
       String name = Utf8.read(in);
       if (!names.add(name)) {
-        throw new IOException("two members are named " + WireNames.printable(name));
+        throw new IOException("two members are named " + Printable.of(name));
       }
       WireType type = owner == Kind.ENUM ? WireType.VOID : readType(in, 0);
       check(owner != Kind.SEALED || type.kind().canBeSubtype(), "a subtype is of the wrong kind");

@@ -1,8 +1,8 @@
 package dev.writ.internal.value;
 
-import static dev.writ.internal.classes.WireNames.printable;
 import static java.util.stream.Collectors.joining;
 
+import dev.writ.internal.call.Printable;
 import dev.writ.internal.value.WireType.Member;
 import java.io.DataInput;
 import java.io.IOException;
@@ -22,15 +22,15 @@ final class Mismatch extends Coder.ReadOnly {
   Object read(DataInput in, int depth) throws IOException {
     throw new IOException(
         "The type of %s is %s at the sender, but %s at the receiver"
-            .formatted(place, printable(type.toString()), ours));
+            .formatted(place, Printable.of(type.toString()), ours));
   }
 
   static IOException unknownMember(WireType peer, int index, WireType ours) {
     return new IOException(
         "The sender's %s has %s, but the receiver's %s has only %s"
             .formatted(
-                printable(peer.toString()),
-                printable(peer.members().get(index).name()),
+                Printable.of(peer.toString()),
+                Printable.of(peer.members().get(index).name()),
                 ours,
                 membersOf(ours)));
   }
@@ -39,10 +39,10 @@ final class Mismatch extends Coder.ReadOnly {
     return new IOException(
         ("The receiver's %s needs the component %s, but the sender's %s has only %s."
                 + " If it is new, make it an Optional or mark it @Added.")
-            .formatted(ours, needed.name(), printable(peer.toString()), membersOf(peer)));
+            .formatted(ours, needed.name(), Printable.of(peer.toString()), membersOf(peer)));
   }
 
   private static String membersOf(WireType type) {
-    return printable(type.members().stream().map(Member::name).collect(joining(", ", "(", ")")));
+    return Printable.of(type.members().stream().map(Member::name).collect(joining(", ", "(", ")")));
   }
 }

@@ -1,7 +1,7 @@
 package dev.writ.internal.value;
 
+import dev.writ.internal.call.Printable;
 import dev.writ.internal.classes.ClassPolicy;
-import dev.writ.internal.classes.WireNames;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -100,7 +100,7 @@ public final class Tuple {
     if (peer.size() != types.size()) {
       throw new IOException(
           "The sender has the types %s, but the receiver has %s"
-              .formatted(WireNames.printable(peer.toString()), types));
+              .formatted(Printable.of(peer.toString()), types));
     }
     return new Reader(Evolution.adapt(slots, peer), policy);
   }

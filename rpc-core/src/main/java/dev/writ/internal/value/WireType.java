@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import dev.writ.internal.bytes.VarInts;
-import dev.writ.internal.classes.WireNames;
+import dev.writ.internal.call.Printable;
 import java.io.DataInput;
 import java.io.IOException;
 import java.util.IdentityHashMap;
@@ -77,7 +77,7 @@ public final class WireType {
   int readMemberIndex(DataInput in) throws IOException {
     int index = VarInts.readInt(in);
     if (index < 0 || index >= members.size()) {
-      throw new IOException(WireNames.printable(toString()) + " has no member number " + index);
+      throw new IOException(Printable.of(toString()) + " has no member number " + index);
     }
     return index;
   }
