@@ -108,7 +108,10 @@ public final class ForkedServer extends TestServer {
     List<String> options = new ArrayList<>();
     // In a short test, the optimizing compiler costs more than it saves.
     options.add("-XX:TieredStopAtLevel=1");
-    options.add("-Dio.netty.leakDetection.level=" + ResourceLeakDetector.getLevel());
+    options.add("--enable-native-access=ALL-UNNAMED");
+    // The name is a string of its own, so that it is relocated along with Netty.
+    options.add(
+        "-D%s=%s".formatted("io.netty.leakDetection.level", ResourceLeakDetector.getLevel()));
     options.addAll(jvmOptions);
     ServerProcess process = ServerProcess.launch(options, port, classNames);
     processes.add(process);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.writ.internal.classes.Supertypes;
 import dev.writ.internal.protocol.TypeRules;
+import dev.writ.internal.transport.NettyVersion;
 import dev.writ.io.Codec;
 import dev.writ.rpc.Interceptor;
 import java.time.Duration;
@@ -28,6 +29,10 @@ public final class SharedSettings {
   private @Nullable Integer maxCalls;
   private @Nullable Long maxBufferedBytes;
   private Duration silenceTimeout = Duration.ofSeconds(20);
+
+  public SharedSettings() {
+    NettyVersion.check();
+  }
 
   public void intercept(Interceptor interceptor) {
     interceptors.add(requireNonNull(interceptor, "interceptor"));

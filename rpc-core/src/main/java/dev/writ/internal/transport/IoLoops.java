@@ -33,9 +33,11 @@ import java.nio.channels.spi.SelectorProvider;
 import java.nio.file.Path;
 import java.util.concurrent.Executor;
 
-/** The I/O threads of one client or server, and their channels: epoll where it loads, else NIO. */
+/**
+ * The I/O threads of one client or server, and their channels: epoll where it may load, else NIO.
+ */
 public final class IoLoops {
-  private static final boolean EPOLL = Epoll.isAvailable();
+  private static final boolean EPOLL = NativeAccess.isGrantedTo(Epoll.class) && Epoll.isAvailable();
 
   private final Threads threads;
   private final EventLoopGroup group;
