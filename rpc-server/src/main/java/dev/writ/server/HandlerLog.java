@@ -1,8 +1,6 @@
 package dev.writ.server;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
-import dev.writ.internal.call.Time;
+import dev.writ.internal.call.LogQuota;
 import dev.writ.internal.protocol.RemoteMethod;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -13,15 +11,13 @@ import org.slf4j.LoggerFactory;
  */
 final class HandlerLog {
   private static final Logger log = LoggerFactory.getLogger(RpcServer.class);
-  private static final int LINES_PER_SECOND = 10;
 
-  private long secondEnd;
-  private int lines;
+  private final LogQuota quota = new LogQuota();
 
   void failed(RemoteMethod method, Throwable thrown, boolean expected) {
     if (log.isDebugEnabled()) {
       log.debug("{} failed", method, thrown);
-    } else if (!expected && mayWarn()) {
+    } else if (!expected && quota.takeLine()) {
       StackTraceElement[] stack = thrown.getStackTrace();
       log.warn(
           "{} failed with {} at {}. The stack trace is logged at level DEBUG.",
@@ -29,13 +25,5 @@ final class HandlerLog {
           thrown.getClass().getName(),
           stack.length > 0 ? stack[0] : "an unknown place");
     }
-  }
-
-  private synchronized boolean mayWarn() {
-    if (Time.now() >= secondEnd) {
-      secondEnd = Time.now() + SECONDS.toNanos(1);
-      lines = 0;
-    }
-    return ++lines <= LINES_PER_SECOND;
   }
 }

@@ -5,11 +5,11 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.base.Throwables;
 import com.google.common.primitives.Longs;
-import com.google.common.util.concurrent.RateLimiter;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.writ.internal.bytes.BigEndian;
 import dev.writ.internal.call.Failure;
 import dev.writ.internal.call.Limits;
+import dev.writ.internal.call.LogQuota;
 import dev.writ.internal.protocol.Services;
 import dev.writ.internal.transport.Link;
 import dev.writ.internal.wire.Dialect;
@@ -37,7 +37,6 @@ import org.slf4j.LoggerFactory;
 public final class Gate {
   private static final Logger log = LoggerFactory.getLogger(ServerSecurity.class);
   private static final int THREADS = 32;
-  private static final int LINES_PER_SECOND = 10;
 
   /** What a stranger may send, and as much again for TLS's own buffers. */
   private static final int BYTES_PER_HANDSHAKE = 2 * Handshake.MOST_BYTES;
@@ -46,7 +45,7 @@ public final class Gate {
   private final List<Dialect> dialects = List.of(new NativeDialect(), HadoopDialect.SERVER);
   private final int mostHandshakes;
   private final ExecutorService blocking;
-  private final RateLimiter lines = RateLimiter.create(LINES_PER_SECOND);
+  private final LogQuota quota = new LogQuota();
 
   /** The connections that have sent something but proved nothing, oldest first. Its own lock. */
   private final Set<Link> strangers = new LinkedHashSet<>();
@@ -134,18 +133,24 @@ public final class Gate {
     }
   }
 
-  /** What others' code threw may quote a secret, so at default levels only its class is named. */
+  /** What a store or a rule threw may quote a secret, so at default levels only its class shows. */
   void refused(Link link, Failure refusal) {
     Object peer = link.channel().remoteAddress();
+    String told = String.valueOf(refusal.message());
     Throwable root = Throwables.getRootCause(requireNonNull(refusal.cause()));
-    if (log.isDebugEnabled()) {
-      log.debug("Refused {}: {} ({})", peer, refusal.message(), Mechanisms.reasonOf(root));
-    } else if (lines.tryAcquire()) {
-      if (refusal.status() == Status.UNAVAILABLE) {
-        log.warn("Refused {}: {} ({})", peer, refusal.message(), root.getClass().getName());
-      } else {
-        log.info("Refused {}: {}", peer, refusal.message());
+    if (refusal.status() != Status.UNAVAILABLE) {
+      String reason = Mechanisms.reasonOf(root);
+      if (quota.takeLine()) {
+        log.info("Refused {}: {}{}", peer, told, told.contains(reason) ? "" : " (" + reason + ")");
       }
+    } else if (log.isDebugEnabled()) {
+      log.debug("Refused {}: {}", peer, told, root);
+    } else if (quota.takeLine()) {
+      log.warn(
+          "Refused {}: {} ({}). The stack trace is logged at level DEBUG.",
+          peer,
+          told,
+          root.getClass().getName());
     }
   }
 }

@@ -77,7 +77,7 @@ public final class KerberosLogin {
         Clock.systemUTC());
   }
 
-  /** The same login, not yet made, that tells the time by another clock. */
+  /** The same login, telling the time by another clock. */
   public KerberosLogin withClock(Clock other) {
     return new KerberosLogin(options, subject, other);
   }

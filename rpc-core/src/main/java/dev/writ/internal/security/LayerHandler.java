@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * Carries a connection's bytes in WRAP messages, and accepts nothing else. Owned by the event loop.
  */
 final class LayerHandler extends ChannelDuplexHandler {
-  /** Well within the 64 KiB that mechanisms agree on by default. */
-  private static final int PIECE = 32 << 10;
+  /** Small enough for the reader to take a frame in one piece, even when its memory is short. */
+  private static final int PIECE = 15 << 10;
 
   /** Hadoop wraps a frame in one piece, however large; this is room for its headers. */
   private static final int OVERHEAD = 64 << 10;

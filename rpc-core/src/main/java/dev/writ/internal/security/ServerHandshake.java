@@ -13,9 +13,11 @@ import dev.writ.rpc.Status;
 import dev.writ.security.Caller;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.unix.Errors.NativeIoException;
 import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.net.ProtocolException;
+import java.net.SocketException;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -229,6 +231,10 @@ final class ServerHandshake extends Handshake {
 
   @Override
   void failed(Throwable cause) {
+    if (cause instanceof SocketException || cause instanceof NativeIoException) {
+      link.abort(cause); // The client has gone, as port scanners and health checks do.
+      return;
+    }
     Failure refusal = refusalFor(cause);
     gate.refused(link, refusal);
     Dialect wire = dialect;
