@@ -62,6 +62,15 @@ final class Cells {
           cell("nio", "NIO, 64 callers", SMALL, callers(64))
               .under(Condition.NIO)
               .needing(Feature.NETTY),
+          cell("tls", "TLS, 64 callers", SMALL, callers(64))
+              .under(Condition.TLS)
+              .needing(Feature.TLS),
+          cell("tls-lone", "TLS, 1 caller", SMALL, callers(1))
+              .under(Condition.TLS)
+              .needing(Feature.TLS),
+          cell("jdk-tls", "The JDK's TLS, 64 callers", SMALL, callers(64))
+              .under(Condition.JDK_TLS)
+              .needing(Feature.TLS),
           cell("start", "Launch to first reply", SMALL, firstCall())
               .under(Condition.COLD)
               .judgedBy(Metric.P50));

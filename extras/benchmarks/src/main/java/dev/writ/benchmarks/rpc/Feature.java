@@ -6,5 +6,6 @@ enum Feature {
   MULTIPLEXING,
   STREAMS,
   BLOCKING_HANDLERS,
-  NETTY
+  NETTY,
+  TLS
 }

@@ -3,6 +3,7 @@ package dev.writ.benchmarks.rpc;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
+import dev.writ.benchmarks.rpc.load.Certificate;
 import dev.writ.benchmarks.rpc.load.Condition;
 import java.io.File;
 import java.io.IOException;
@@ -51,6 +52,13 @@ final class Launcher {
               java,
               "-Dio.netty.transport.noNative=true",
               "-Dio.grpc.netty.shaded.io.netty.transport.noNative=true");
+      case TLS, JDK_TLS -> {
+        String noOpenSsl = "io.netty.handler.ssl.noOpenSsl=" + (condition == Condition.JDK_TLS);
+        List<String> start =
+            new ArrayList<>(List.of(java, "-D" + noOpenSsl, "-Dio.grpc.netty.shaded." + noOpenSsl));
+        start.addAll(Certificate.jvmOptions());
+        yield start;
+      }
       default -> List.of(java);
     };
   }

@@ -13,10 +13,25 @@ public enum Condition {
   ONE_CORE,
   /** Netty may not load its native transport. */
   NIO,
+  /** Mutual TLS 1.3, by BoringSSL. */
+  TLS,
+  /** Mutual TLS 1.3, by the JDK. */
+  JDK_TLS,
   /** Callers are virtual threads. */
   VIRTUAL_THREADS,
   /** Both JVMs have only just been launched. */
   COLD;
+
+  public boolean isEncrypted() {
+    return this == TLS || this == JDK_TLS;
+  }
+
+  /** Netty falls back to the JDK's TLS without a word, which would make the contest unfair. */
+  public void checkProvider(boolean hasBoringSsl) {
+    if (hasBoringSsl != (this == TLS)) {
+      throw new IllegalStateException("BoringSSL is " + (hasBoringSsl ? "loaded" : "missing"));
+    }
+  }
 
   /** The body of every handler. */
   public <T> T handle(T request) {

@@ -1,5 +1,6 @@
 package dev.writ.benchmarks.rpc.peers;
 
+import dev.writ.benchmarks.rpc.load.Certificate;
 import dev.writ.benchmarks.rpc.load.Condition;
 import dev.writ.benchmarks.rpc.load.Framework;
 import dev.writ.benchmarks.rpc.load.Payload;
@@ -7,15 +8,22 @@ import dev.writ.benchmarks.rpc.load.Samples;
 import dev.writ.benchmarks.rpc.load.Shape;
 import dev.writ.benchmarks.rpc.load.Small;
 import io.grpc.CallOptions;
+import io.grpc.ChannelCredentials;
 import io.grpc.ClientCall;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.InsecureServerCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.MethodDescriptor.MethodType;
+import io.grpc.ServerCredentials;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
+import io.grpc.TlsChannelCredentials;
+import io.grpc.TlsServerCredentials;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import io.grpc.netty.shaded.io.netty.handler.ssl.OpenSsl;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.ServerCalls;
@@ -51,7 +59,7 @@ public final class Grpc implements Framework {
   @Override
   public Server serve(Condition condition) throws IOException {
     NettyServerBuilder builder =
-        NettyServerBuilder.forAddress(Framework.address(0))
+        NettyServerBuilder.forAddress(Framework.address(0), serverCredentials(condition))
             .maxInboundMessageSize(MAX_MESSAGE_BYTES)
             .addService(service(condition));
     if (condition != Condition.SLEEPING_HANDLERS) {
@@ -59,6 +67,27 @@ public final class Grpc implements Framework {
     }
     io.grpc.Server server = builder.build().start();
     return new Server(server.getPort(), () -> server.shutdownNow().awaitTermination());
+  }
+
+  private static ServerCredentials serverCredentials(Condition condition) throws IOException {
+    if (!condition.isEncrypted()) {
+      return InsecureServerCredentials.create();
+    }
+    condition.checkProvider(OpenSsl.isAvailable());
+    return TlsServerCredentials.newBuilder()
+        .keyManager(Certificate.file().toFile(), Certificate.key().toFile())
+        .trustManager(Certificate.file().toFile())
+        .clientAuth(TlsServerCredentials.ClientAuth.REQUIRE)
+        .build();
+  }
+
+  private static ChannelCredentials clientCredentials(Condition condition) throws IOException {
+    return condition.isEncrypted()
+        ? TlsChannelCredentials.newBuilder()
+            .keyManager(Certificate.file().toFile(), Certificate.key().toFile())
+            .trustManager(Certificate.file().toFile())
+            .build()
+        : InsecureChannelCredentials.create();
   }
 
   private static ServerServiceDefinition service(Condition condition) {
@@ -85,10 +114,9 @@ public final class Grpc implements Framework {
   }
 
   @Override
-  public Client connect(int port, Condition condition) {
+  public Client connect(int port, Condition condition) throws IOException {
     return new GrpcClient(
-        NettyChannelBuilder.forAddress(Framework.address(port))
-            .usePlaintext()
+        NettyChannelBuilder.forAddress(Framework.address(port), clientCredentials(condition))
             .directExecutor()
             .disableRetry()
             .maxInboundMessageSize(MAX_MESSAGE_BYTES)

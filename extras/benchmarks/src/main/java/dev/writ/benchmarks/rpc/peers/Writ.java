@@ -1,10 +1,16 @@
 package dev.writ.benchmarks.rpc.peers;
 
 import com.google.common.collect.Iterables;
+import dev.writ.benchmarks.rpc.load.Certificate;
+import dev.writ.benchmarks.rpc.load.Condition;
 import dev.writ.benchmarks.rpc.load.Framework;
 import dev.writ.client.RpcClient;
 import dev.writ.rpc.Streams;
+import dev.writ.security.Caller;
+import dev.writ.security.ClientSecurity;
+import dev.writ.security.ServerSecurity;
 import dev.writ.server.RpcServer;
+import io.netty.handler.ssl.OpenSsl;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -16,8 +22,19 @@ import org.jspecify.annotations.Nullable;
 final class Writ {
   private Writ() {}
 
-  static <T> Framework.Server serve(Class<T> protocol, T handler) throws IOException {
-    RpcServer server = RpcServer.builder().bind(Framework.HOST, 0).serve(protocol, handler).start();
+  static <T> Framework.Server serve(Class<T> protocol, T handler, Condition condition)
+      throws IOException {
+    RpcServer.Builder builder =
+        RpcServer.builder().bind(Framework.HOST, 0).serve(protocol, handler);
+    if (condition.isEncrypted()) {
+      condition.checkProvider(OpenSsl.isAvailable());
+      builder.security(
+          ServerSecurity.builder()
+              .mutualTls(Certificate.file(), Certificate.key(), Certificate.file())
+              .permit(Caller.named("CN=benchmark"), protocol)
+              .build());
+    }
+    RpcServer server = builder.start();
     return new Framework.Server(server.port(), server);
   }
 
@@ -59,10 +76,19 @@ final class Writ {
 
   /** A client with one proxy, which all callers share. */
   abstract static class ProxyClient<T> implements Framework.Client {
-    private final RpcClient client = RpcClient.builder().build();
+    private final RpcClient client;
     final T proxy;
 
-    ProxyClient(Class<T> protocol, String scheme, int port) {
+    ProxyClient(Class<T> protocol, String scheme, int port, Condition condition)
+        throws IOException {
+      RpcClient.Builder builder = RpcClient.builder();
+      if (condition.isEncrypted()) {
+        builder.security(
+            ClientSecurity.builder()
+                .mutualTls(Certificate.file(), Certificate.key(), Certificate.file())
+                .build());
+      }
+      client = builder.build();
       proxy = client.proxy(protocol, scheme + "://" + Framework.HOST + ":" + port);
     }
 

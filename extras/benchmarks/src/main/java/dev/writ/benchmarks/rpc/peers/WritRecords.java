@@ -59,17 +59,17 @@ public final class WritRecords implements Framework {
 
   @Override
   public Server serve(Condition condition) throws IOException {
-    return Writ.serve(Echo.class, newHandler.apply(condition));
+    return Writ.serve(Echo.class, newHandler.apply(condition), condition);
   }
 
   @Override
-  public Client connect(int port, Condition condition) {
-    return new EchoClient(port);
+  public Client connect(int port, Condition condition) throws IOException {
+    return new EchoClient(port, condition);
   }
 
   private static final class EchoClient extends Writ.ProxyClient<Echo> {
-    EchoClient(int port) {
-      super(Echo.class, "writ", port);
+    EchoClient(int port, Condition condition) throws IOException {
+      super(Echo.class, "writ", port, condition);
     }
 
     @Override

@@ -43,17 +43,17 @@ public final class WritWritables implements Framework {
   public Server serve(Condition condition) throws IOException {
     List<Message> samples =
         Payload.SMALL.samples().stream().map(small -> new Message(Shape.SMALL, small)).toList();
-    return Writ.serve(Echo.class, new Handler(condition, samples));
+    return Writ.serve(Echo.class, new Handler(condition, samples), condition);
   }
 
   @Override
-  public Client connect(int port, Condition condition) {
-    return new EchoClient(scheme, port);
+  public Client connect(int port, Condition condition) throws IOException {
+    return new EchoClient(scheme, port, condition);
   }
 
   private static final class EchoClient extends Writ.ProxyClient<Echo> {
-    EchoClient(String scheme, int port) {
-      super(Echo.class, scheme, port);
+    EchoClient(String scheme, int port, Condition condition) throws IOException {
+      super(Echo.class, scheme, port, condition);
     }
 
     @Override
