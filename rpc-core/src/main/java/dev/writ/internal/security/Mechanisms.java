@@ -3,7 +3,6 @@ package dev.writ.internal.security;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import org.jspecify.annotations.Nullable;
 import com.google.common.base.Throwables;
 import dev.writ.internal.call.Printable;
 import dev.writ.internal.wire.HandshakeException;
@@ -19,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import javax.security.auth.Subject;
 import javax.security.sasl.Sasl;
+import org.jspecify.annotations.Nullable;
 
 /** What both sides need to drive the JDK's SASL mechanisms. */
 final class Mechanisms {
@@ -49,7 +49,8 @@ final class Mechanisms {
   /**
    * The mechanisms should see to this themselves; a silent downgrade is too grave to rely on it.
    */
-  static void checkLevel(@Nullable Object agreed, Map<String, String> properties) throws HandshakeException {
+  static void checkLevel(@Nullable Object agreed, Map<String, String> properties)
+      throws HandshakeException {
     if (!List.of(requireNonNull(properties.get(Sasl.QOP)).split(",")).contains("" + agreed)) {
       throw new HandshakeException(
           "the protection " + Printable.of("" + agreed) + " is not accepted");

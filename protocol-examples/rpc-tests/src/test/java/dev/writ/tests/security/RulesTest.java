@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.writ.client.RpcClient;
 import dev.writ.io.Writable;
+import dev.writ.rpc.Catalog;
 import dev.writ.rpc.Outcome;
 import dev.writ.rpc.Protocol;
 import dev.writ.rpc.Status;
@@ -138,6 +139,19 @@ class RulesTest extends Guarded {
     var gateway = ClientSecurity.builder().tls(pki.context(pki.issue(Pki.named("CN=gateway"))));
     assertThat(desk(wire, gateway.actAs("carol")).whoAmI())
         .isEqualTo("carol (impersonated by CN=gateway)");
+  }
+
+  @Test
+  void builtInServicesNeedCredentialsAndARuleLikeAnyOther() throws Exception {
+    start(serverTls().tokens(USERS).permit(named("alice"), Catalog.class));
+    String target = server.target();
+    Catalog strangers = client(clientTls()).proxy(Catalog.class, target);
+    Catalog bobs = client(clientTls().token(BOB)).proxy(Catalog.class, target);
+
+    assertFails(Status.UNAUTHENTICATED, Outcome.NOT_EXECUTED, strangers::describe);
+    assertFails(Status.PERMISSION_DENIED, Outcome.NOT_EXECUTED, bobs::describe);
+    assertThat(client(clientTls().token(ALICE)).proxy(Catalog.class, target).describe())
+        .anyMatch(text -> text.contains("whoAmI"));
   }
 
   @Test
