@@ -28,6 +28,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <micrometer.version>1.18.0</micrometer.version>
     <hadoop.version>3.5.0</hadoop.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.* -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
   </properties>
@@ -52,6 +53,11 @@
       <dependency>
         <groupId>dev.writ</groupId>
         <artifactId>rpc-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.writ</groupId>
+        <artifactId>rpc-micrometer</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

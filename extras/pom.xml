@@ -11,10 +11,11 @@
 
   <artifactId>extras</artifactId>
   <packaging>pom</packaging>
-  <description>The test kit and the benchmarks.</description>
+  <description>The test kit, metrics and the benchmarks.</description>
 
   <modules>
     <module>rpc-testkit</module>
+    <module>rpc-micrometer</module>
     <module>benchmarks</module>
   </modules>
 </project>

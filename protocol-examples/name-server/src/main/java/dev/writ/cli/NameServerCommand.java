@@ -84,12 +84,18 @@ final class NameServerCommand implements Callable<Integer> {
     Path authority;
   }
 
+  @ArgGroup(exclusive = false, heading = "%nMetrics for Prometheus:%n")
+  @Nullable MetricsOptions metrics;
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     try (NameServer server = new NameServer(settings())) {
       Thread onSignal = new Thread(() -> stopOnSignal(server), "shutdown");
       Runtime.getRuntime().addShutdownHook(onSignal);
       try {
+        if (metrics != null) {
+          spec.commandLine().getErr().println("metrics at " + metrics.serve(server));
+        }
         var unused = server.listening().thenAccept(this::announce);
         server.start();
         server.awaitStop();

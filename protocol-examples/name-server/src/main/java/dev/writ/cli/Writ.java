@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.writ.cli.demo.DemoCommand;
 import dev.writ.cli.names.NamesCommand;
+import dev.writ.cli.remote.CallCommand;
+import dev.writ.cli.remote.DescribeCommand;
+import dev.writ.cli.remote.HealthCommand;
 import dev.writ.names.Names;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -12,6 +15,7 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -25,10 +29,19 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "writ",
     description = "Java RPC over Writable serialization.",
-    subcommands = {DemoCommand.class, NameServerCommand.class, NamesCommand.class},
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {"0:done", "1:failed, or not found", "2:wrong usage"})
 public final class Writ {
+  private static final List<Class<?>> SUBCOMMANDS =
+      List.of(
+          DemoCommand.class,
+          DescribeCommand.class,
+          CallCommand.class,
+          HealthCommand.class,
+          NameServerCommand.class,
+          NamesCommand.class,
+          CompletionCommand.class);
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -46,7 +59,7 @@ public final class Writ {
   /** Runs one command, and returns its exit code. */
   public static int run(OutputStream out, OutputStream err, String... args) {
     CommandLine writ =
-        new CommandLine(new Writ())
+        withSubcommands(args)
             .setOut(new PrintWriter(out, false, UTF_8))
             .setErr(new PrintWriter(err, true, UTF_8))
             .setExpandAtFiles(false) // a name may begin with @
@@ -58,6 +71,21 @@ public final class Writ {
       return ExitCode.SOFTWARE;
     }
     return code;
+  }
+
+  /** Reading a command's options takes picocli a while, so it reads only the one that is run. */
+  private static CommandLine withSubcommands(String... args) {
+    CommandLine writ = new CommandLine(new Writ());
+    List<Class<?>> named =
+        SUBCOMMANDS.stream()
+            .filter(
+                type ->
+                    type != CompletionCommand.class
+                        && args.length > 0
+                        && type.getAnnotation(Command.class).name().equals(args[0]))
+            .toList();
+    (named.isEmpty() ? SUBCOMMANDS : named).forEach(writ::addSubcommand);
+    return writ;
   }
 
   private static int misused(ParameterException e) {

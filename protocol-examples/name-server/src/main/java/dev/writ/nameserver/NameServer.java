@@ -19,6 +19,7 @@ import dev.writ.rpc.RpcException;
 import dev.writ.server.RpcServer;
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -28,6 +29,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -59,6 +61,7 @@ public final class NameServer implements Closeable {
   private final DataDirectory directory;
   private final Replica replica;
   private final Capacity capacity;
+  private @Nullable Metrics metrics; // owned by the thread that starts the daemon
   private volatile String target = "";
   private boolean closed; // guarded by this
 
@@ -92,6 +95,12 @@ public final class NameServer implements Closeable {
                     fail(new IOException(reason));
                   }
                 }));
+  }
+
+  /** Serves Prometheus metrics, and returns the port. Call it before {@link #start}. */
+  public int serveMetrics(InetSocketAddress address, boolean insecure) throws IOException {
+    metrics = own(new Metrics(address, insecure));
+    return metrics.port();
   }
 
   /** Opens the port, loads the data, and founds, rejoins or joins the cluster. */
@@ -130,7 +139,13 @@ public final class NameServer implements Closeable {
   }
 
   private void listen(RpcServer.Builder builder) throws IOException {
+    if (metrics != null) {
+      builder.intercept(metrics.timer());
+    }
     RpcServer server = own(builder.start());
+    if (metrics != null) {
+      metrics.watch(server, registry, replica);
+    }
     // A watch never ends by itself, so it would hold up the drain.
     server.beforeDrain(watchers::close);
     target = server.target();
