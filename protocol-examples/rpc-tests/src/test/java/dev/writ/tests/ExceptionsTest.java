@@ -14,6 +14,8 @@ import dev.writ.testkit.LeakCheck;
 import dev.writ.tests.elsewhere.ForeignException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.net.URISyntaxException;
+import java.text.ParseException;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.concurrent.CompletableFuture;
@@ -42,7 +44,7 @@ class ExceptionsTest {
   }
 
   interface Thrower {
-    void declaring() throws IOException, NoSuchUser;
+    void declaring() throws IOException, NoSuchUser, URISyntaxException, ParseException;
 
     void plain();
 
@@ -84,6 +86,8 @@ class ExceptionsTest {
         new FileNotFoundException("from java.*"),
         new LocalIoException("from the protocol's package", new Error()),
         new NoSuchUser("ann"),
+        new URISyntaxException("a: b", "Illegal character", 1),
+        new ParseException("no date", 3),
         new IllegalArgumentException("a"),
         new NumberFormatException("b"),
         new IllegalStateException("c"),

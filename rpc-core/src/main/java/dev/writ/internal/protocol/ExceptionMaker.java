@@ -1,5 +1,6 @@
 package dev.writ.internal.protocol;
 
+import com.google.common.base.Defaults;
 import dev.writ.internal.classes.Access;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;
@@ -7,11 +8,13 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Makes an exception of a given class that has a given message. */
 final class ExceptionMaker {
-  private static final String MARK = "\0";
+  /** Parameter n is tried with this character plus n, which no constructor's own words contain. */
+  private static final char FIRST_MARK = '\ue000';
 
   private ExceptionMaker() {}
 
@@ -23,10 +26,11 @@ final class ExceptionMaker {
   static @Nullable Throwable make(Class<?> type, @Nullable String message) {
     for (Constructor<?> constructor : constructors(type)) {
       try {
-        Throwable made = construct(constructor, message);
-        if (message != null && !message.equals(made.getMessage())) {
-          made = construct(constructor, undecorate(constructor, message));
-        }
+        @Nullable String[] texts =
+            message == null
+                ? new String[constructor.getParameterCount()]
+                : textsFor(constructor, message);
+        Throwable made = construct(constructor, i -> texts[i]);
         if (Objects.equals(message, made.getMessage())) {
           return made;
         }
@@ -37,41 +41,69 @@ final class ExceptionMaker {
     return null;
   }
 
-  /** Recovers the argument of a constructor such as {@code super("No user " + name)}. */
-  private static String undecorate(Constructor<?> constructor, String message)
-      throws ReflectiveOperationException {
-    String sample = String.valueOf(construct(constructor, MARK).getMessage());
-    int before = sample.indexOf(MARK);
-    int end = message.length() - (sample.length() - before - MARK.length());
-    return before < 0 || end < before ? message : message.substring(before, end);
-  }
-
-  private static Throwable construct(Constructor<?> constructor, @Nullable String message)
-      throws ReflectiveOperationException {
-    return (Throwable)
-        Access.open(constructor)
-            .newInstance(Arrays.copyOf(new Object[] {message}, constructor.getParameterCount()));
-  }
-
   /**
-   * Those that take the message, then those that also take a cause, then the one that takes
-   * nothing.
+   * Recovers the arguments of a constructor such as {@code super("No user " + name)}, by seeing
+   * where marks end up in its message. It is a guess, which the caller checks.
    */
+  private static String[] textsFor(Constructor<?> constructor, String message)
+      throws ReflectiveOperationException {
+    String[] texts = new String[constructor.getParameterCount()];
+    Arrays.fill(texts, "");
+    String sample =
+        String.valueOf(
+            construct(constructor, i -> Character.toString(FIRST_MARK + i)).getMessage());
+    int mark = nextMark(sample, 0, texts.length);
+    for (int start = mark; mark < sample.length(); ) {
+      int next = nextMark(sample, mark + 1, texts.length);
+      String words = sample.substring(mark + 1, next);
+      int end =
+          next == sample.length()
+              ? message.length() - words.length()
+              : message.indexOf(words, start);
+      texts[sample.charAt(mark) - FIRST_MARK] = message.substring(start, end);
+      start = end + words.length();
+      mark = next;
+    }
+    return texts;
+  }
+
+  private static int nextMark(String sample, int from, int marks) {
+    int at = from;
+    while (at < sample.length()
+        && (sample.charAt(at) < FIRST_MARK || sample.charAt(at) >= FIRST_MARK + marks)) {
+      at++;
+    }
+    return at;
+  }
+
+  /** Parameters that are not text get zero or null. */
+  private static Throwable construct(
+      Constructor<?> constructor, IntFunction<@Nullable String> texts)
+      throws ReflectiveOperationException {
+    Class<?>[] types = constructor.getParameterTypes();
+    @Nullable Object[] arguments = new Object[types.length];
+    Arrays.setAll(
+        arguments, i -> isText(types[i]) ? texts.apply(i) : Defaults.defaultValue(types[i]));
+    return (Throwable) Access.open(constructor).newInstance(arguments);
+  }
+
+  private static boolean isText(Class<?> type) {
+    return type == String.class || type == CharSequence.class;
+  }
+
+  /** Those that take text, shortest first, and then the one that takes nothing. */
   private static List<Constructor<?>> constructors(Class<?> type) {
     if (Modifier.isAbstract(type.getModifiers())) {
       return List.of();
     }
     return Arrays.stream(type.getDeclaredConstructors())
-        .filter(ExceptionMaker::takesNoMoreThanMessageAndCause)
+        .filter(
+            c ->
+                c.getParameterCount() == 0
+                    || Arrays.stream(c.getParameterTypes()).anyMatch(ExceptionMaker::isText))
         .sorted(
-            Comparator.comparingInt(c -> c.getParameterCount() == 0 ? 3 : c.getParameterCount()))
+            Comparator.comparingInt(
+                c -> c.getParameterCount() == 0 ? Integer.MAX_VALUE : c.getParameterCount()))
         .toList();
-  }
-
-  private static boolean takesNoMoreThanMessageAndCause(Constructor<?> constructor) {
-    Class<?>[] types = constructor.getParameterTypes();
-    return types.length <= 2
-        && (types.length < 1 || types[0] == String.class)
-        && (types.length < 2 || Throwable.class.isAssignableFrom(types[1]));
   }
 }
