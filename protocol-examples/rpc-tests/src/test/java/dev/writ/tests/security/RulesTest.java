@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.writ.client.RpcClient;
 import dev.writ.io.Writable;
 import dev.writ.rpc.Catalog;
+import dev.writ.rpc.Health;
 import dev.writ.rpc.Outcome;
 import dev.writ.rpc.Protocol;
 import dev.writ.rpc.Status;
@@ -106,6 +107,37 @@ class RulesTest extends Guarded {
             Outcome.NOT_EXECUTED,
             () -> alice.proxy(Unserved.class, target).missing())
         .hasMessageContaining("Desk");
+  }
+
+  @Test
+  void aRightToABuiltInServiceShowsNothingElse() throws Exception {
+    start(serverTls().tokens(USERS).permit(anyone(), Health.class));
+    RpcClient bob = client(clientTls().token(BOB));
+
+    assertThat(bob.proxy(Health.class, server.target()).check()).isEqualTo(Health.State.SERVING);
+    assertFails(
+        Status.PERMISSION_DENIED,
+        Outcome.NOT_EXECUTED,
+        bob.proxy(Catalog.class, server.target())::describe);
+    assertFails(
+            Status.UNIMPLEMENTED,
+            Outcome.NOT_EXECUTED,
+            bob.proxy(Health.class, Wire.HADOOP.target(server.port()))::check)
+        .hasMessageEndingWith("writ.Health is answered only on the native wire");
+  }
+
+  interface Safe extends Vault {}
+
+  @ParameterizedTest
+  @EnumSource
+  void aDenialDoesNotNameTheServiceBehindAParent(Wire wire) throws Exception {
+    serverBuilder.serve(Safe.class, probe -> runs.incrementAndGet());
+    start(serverTls().tokens(USERS).permit(anyone(), Desk.class));
+    Vault vault = client(clientTls().token(BOB)).proxy(Vault.class, wire.target(server.port()));
+
+    assertFails(Status.PERMISSION_DENIED, Outcome.NOT_EXECUTED, () -> vault.open(new Probe()))
+        .hasMessageEndingWith("no rule permits bob to call open of vault version 1");
+    assertThat(runs).hasValue(0);
   }
 
   @ParameterizedTest

@@ -55,6 +55,10 @@ final class Directory {
     if (wanted.equals(VersionQueries.PROTOCOL)) {
       return unknown("the server does not serve " + Printable.of(connectionProtocol));
     }
+    if (services.find(wanted) != null) {
+      // A built-in one, whose callers may have no right to learn what else is served.
+      return unknown(wanted.name() + " is answered only on the native wire");
+    }
     List<HadoopService> heirs = filter(service -> service.answersTo(wanted));
     if (!heirs.isEmpty()) {
       return unknown(

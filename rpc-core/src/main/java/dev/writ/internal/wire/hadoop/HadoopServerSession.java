@@ -1,5 +1,7 @@
 package dev.writ.internal.wire.hadoop;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.writ.internal.call.Failure;
 import dev.writ.internal.call.Metadata;
 import dev.writ.internal.transport.FrameReader;
@@ -90,7 +92,9 @@ final class HadoopServerSession extends FrameReader implements ServerSession {
     HadoopService service = directory.find(head.protocol(), behindProxy);
     Failure denial = events.denial(service == null ? head.protocol() : service.id(), head.method());
     if (denial != null) {
-      sendError(id, HadoopError.ofCall(denial));
+      // In the client's own words, which do not show what service stands behind them.
+      Failure asAsked = events.denial(head.protocol(), head.method());
+      sendError(id, HadoopError.ofCall(requireNonNullElse(asAsked, denial)));
       return;
     } else if (service == null) {
       sendError(id, directory.explainAbsence(head.protocol(), protocol));
