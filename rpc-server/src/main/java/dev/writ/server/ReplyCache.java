@@ -2,6 +2,7 @@ package dev.writ.server;
 
 import static java.util.concurrent.TimeUnit.MINUTES;
 
+import com.google.common.collect.MapMaker;
 import dev.writ.internal.call.Failure;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.rpc.Outcome;
@@ -10,10 +11,11 @@ import java.security.Principal;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
@@ -26,7 +28,7 @@ import java.util.function.LongSupplier;
  */
 final class ReplyCache {
   private static final long KEPT_NANOS = MINUTES.toNanos(10);
-  private static final int MOST_CLIENTS = 16_384;
+  private static final int RECENT_CLIENTS = 16_384;
   private static final int ENTRY_BYTES = 256;
 
   private static final Earlier FORGOTTEN =
@@ -38,8 +40,14 @@ final class ReplyCache {
 
   private final long capacity;
   private final LongSupplier clock;
-  private final Map<ClientKey, Client> clients =
-      new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
+
+  /**
+   * A client is known while it has a connection or an entry, or is recent. Hadoop's retries bring
+   * no token, so one from a client that is forgotten would run again.
+   */
+  private final Map<ClientKey, Client> clients = new MapMaker().weakValues().makeMap();
+
+  private final Set<Client> recent = new LinkedHashSet<>();
   private final Map<Key, Entry> entries = new HashMap<>();
   private final Deque<Entry> finished = new ArrayDeque<>();
   private long bytes;
@@ -112,15 +120,22 @@ final class ReplyCache {
 
   synchronized Client client(Optional<Principal> principal, UUID id) {
     Client client = clients.computeIfAbsent(new ClientKey(principal, id), key -> new Client(id));
-    if (clients.size() > MOST_CLIENTS) {
-      clients.remove(clients.keySet().iterator().next());
-    }
+    markRecent(client);
     return client;
+  }
+
+  private void markRecent(Client client) {
+    recent.remove(client);
+    recent.add(client);
+    if (recent.size() > RECENT_CLIENTS) {
+      recent.remove(recent.iterator().next());
+    }
   }
 
   synchronized Claim claim(
       Client client, long callId, RemoteMethod method, OptionalLong resentUnder) {
     forgetOldest();
+    markRecent(client);
     boolean resent = resentUnder.isPresent();
     Key key = new Key(client, callId);
     Entry entry = entries.get(key);

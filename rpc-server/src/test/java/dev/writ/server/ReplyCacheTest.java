@@ -99,17 +99,32 @@ class ReplyCacheTest {
     assertThat(failure(first(1)).outcome()).isEqualTo(UNKNOWN);
   }
 
+  private void letManyClientsPass() {
+    IntStream.range(0, 20_000).forEach(i -> cache.client(Optional.empty(), new UUID(0, i)));
+    System.gc();
+  }
+
+  private ReplyCache.Claim onANewConnection(UUID id, OptionalLong resentUnder) {
+    return cache.claim(cache.client(Optional.empty(), id), 1, METHODS.get(0), resentUnder);
+  }
+
+  @Test
+  void aClientIsKnownForAsLongAsOneOfItsReplies() {
+    UUID id = UUID.randomUUID();
+    run(onANewConnection(id, OptionalLong.empty()), 7);
+    letManyClientsPass();
+
+    // Hadoop's retries count as resent under whatever token the client has now.
+    long token = cache.client(Optional.empty(), id).token;
+    assertThat(resultBytes(onANewConnection(id, OptionalLong.of(token)))).isEqualTo(7);
+  }
+
   @Test
   void aClientThatWasForgottenCannotResend() {
-    run(first(1), 7);
-    IntStream.range(0, 20_000).forEach(i -> cache.client(Optional.empty(), new UUID(0, i)));
-    ReplyCache.Claim claim =
-        cache.claim(
-            cache.client(Optional.empty(), client.id),
-            1,
-            METHODS.get(0),
-            OptionalLong.of(client.token));
-    assertThat(failure(claim).outcome()).isEqualTo(UNKNOWN);
+    UUID id = UUID.randomUUID();
+    long token = cache.client(Optional.empty(), id).token;
+    letManyClientsPass();
+    assertThat(failure(onANewConnection(id, OptionalLong.of(token))).outcome()).isEqualTo(UNKNOWN);
   }
 
   @Test
