@@ -36,11 +36,14 @@ abstract class CancellableCall extends ActiveCall {
     action.run();
   }
 
-  /** The actions may block, so they run on the executor. */
+  /**
+   * The actions may block, so they run on the executor. They run as the caller but outside the
+   * call, whose deadline would fail the calls that they make.
+   */
   final synchronized void tellHandler(Executor executor) {
     cancelled = true;
     if (actions != null) {
-      actions.forEach(executor::execute);
+      actions.forEach(action -> executor.execute(() -> runAsCaller(action)));
       actions = null;
     }
   }

@@ -317,8 +317,7 @@ final class ServerCall extends CancellableCall implements Receiver, CallTable.En
     if (hadoop == null) {
       task.run();
     } else {
-      String name = principal().map(Principal::getName).orElse(request.claimedUser());
-      connection.hadoopCaller.run(hadoop, name, metadata(), task);
+      connection.hadoopCaller.run(hadoop, this, task);
     }
   }
 

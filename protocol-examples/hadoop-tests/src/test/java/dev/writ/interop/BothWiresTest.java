@@ -78,6 +78,22 @@ class BothWiresTest {
   }
 
   @Test
+  void soDoesAnActionOnCancellation() throws IOException {
+    CompletableFuture<Void> started = new CompletableFuture<>();
+    CompletableFuture<String> cleaner = new CompletableFuture<>();
+    Who waiting =
+        () -> {
+          CallContext.current().onCancel(() -> cleaner.complete(currentUser()));
+          started.complete(null);
+          return new CompletableFuture<>();
+        };
+    var unused = connect(Who.class, waiting, "bob").later();
+    started.join();
+    writ.client.close();
+    assertThat(cleaner.join()).isEqualTo("bob");
+  }
+
+  @Test
   void aCallerWithNoNameIsNotTheDaemon() throws IOException {
     Who nameless = () -> CompletableFuture.completedFuture(currentUser());
     assertThat(

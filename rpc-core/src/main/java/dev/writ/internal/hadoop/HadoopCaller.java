@@ -1,12 +1,11 @@
 package dev.writ.internal.hadoop;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.base.Throwables;
 import dev.writ.internal.call.Printable;
 import dev.writ.internal.call.Refusal;
+import dev.writ.rpc.CallContext;
 import dev.writ.rpc.Status;
-import java.util.Map;
+import dev.writ.security.Caller;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +16,7 @@ public final class HadoopCaller {
   /** Stands for a caller that names nobody, who must not pass for the daemon's own user. */
   private static final String NOBODY = "anonymous";
 
-  private record Known(HadoopRuntime hadoop, String name, HadoopUser user) {}
+  private record Known(HadoopRuntime hadoop, HadoopUser user) {}
 
   private volatile @Nullable Known last;
 
@@ -26,24 +25,21 @@ public final class HadoopCaller {
    *
    * @throws Refusal if Hadoop will not have that user or context; the task has then not run
    */
-  public void run(
-      HadoopRuntime hadoop, @Nullable String name, Map<String, String> metadata, Runnable task) {
+  public void run(HadoopRuntime hadoop, CallContext call, Runnable task) {
     try {
-      runOrThrow(hadoop, name, metadata, task);
+      runOrThrow(hadoop, call, task);
     } catch (Throwable e) {
       Throwables.throwIfUnchecked(e);
       throw new IllegalStateException(e);
     }
   }
 
-  private void runOrThrow(
-      HadoopRuntime hadoop, @Nullable String name, Map<String, String> metadata, Runnable task)
-      throws Throwable {
+  private void runOrThrow(HadoopRuntime hadoop, CallContext call, Runnable task) throws Throwable {
     HadoopUser user;
     Object outer;
     try {
-      user = userFor(hadoop, requireNonNullElse(name, NOBODY));
-      outer = hadoop.callerContexts().enter(metadata);
+      user = userFor(hadoop, call);
+      outer = hadoop.callerContexts().enter(call.metadata());
     } catch (ReflectiveOperationException | IllegalArgumentException e) {
       throw new Refusal(
           Status.UNAUTHENTICATED,
@@ -57,10 +53,14 @@ public final class HadoopCaller {
     }
   }
 
-  private HadoopUser userFor(HadoopRuntime hadoop, String name) throws Throwable {
+  private HadoopUser userFor(HadoopRuntime hadoop, CallContext call) throws Throwable {
     Known known = last;
-    if (known == null || known.hadoop() != hadoop || !known.name().equals(name)) {
-      known = new Known(hadoop, name, hadoop.remoteUser(name));
+    if (known == null || known.hadoop() != hadoop) {
+      HadoopUser user =
+          call.principal().orElse(null) instanceof Caller proven
+              ? hadoop.provenUser(proven)
+              : hadoop.claimedUser(call.claimedUser().orElse(NOBODY));
+      known = new Known(hadoop, user);
       last = known;
     }
     return known.user();

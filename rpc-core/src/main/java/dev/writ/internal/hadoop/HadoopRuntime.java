@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.writ.internal.call.StatedUser;
 import dev.writ.internal.classes.Access;
+import dev.writ.security.Caller;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
@@ -44,12 +45,18 @@ public final class HadoopRuntime {
   }
 
   private static Optional<HadoopRuntime> find(ClassLoader loader) {
+    Class<?> users = null;
     try {
-      return Optional.of(
-          new HadoopRuntime(
-              Class.forName("org.apache.hadoop.security.UserGroupInformation", true, loader)));
+      users = Class.forName("org.apache.hadoop.security.UserGroupInformation", true, loader);
+      return Optional.of(new HadoopRuntime(users));
     } catch (ClassNotFoundException absent) {
-      return Optional.empty();
+      if (users == null) {
+        return Optional.empty();
+      }
+      // Going on without it would run handlers as the daemon's own user.
+      throw new IllegalStateException(
+          "The Hadoop on the class path is too old or incomplete: it lacks " + absent.getMessage(),
+          absent);
     } catch (ReflectiveOperationException | LinkageError e) {
       if (e instanceof LinkageError || e.getCause() instanceof LinkageError) {
         // A handler that asked Hadoop for its user would fail in the same way.
@@ -85,8 +92,30 @@ public final class HadoopRuntime {
     return (String) users.getMethod("getUserName").invoke(user);
   }
 
-  HadoopUser remoteUser(String name) throws Throwable {
-    return new HadoopUser(
-        doAs, users.getMethod("createRemoteUser", String.class).invoke(null, name));
+  HadoopUser claimedUser(String name) throws Throwable {
+    return new HadoopUser(doAs, remoteUser(name));
+  }
+
+  HadoopUser provenUser(Caller caller) throws Throwable {
+    return new HadoopUser(doAs, userOf(caller));
+  }
+
+  /** Handlers decide by the way of authentication, and audit the real user. */
+  private Object userOf(Caller caller) throws ReflectiveOperationException {
+    if (caller.impersonator().isPresent()) {
+      return users
+          .getMethod("createProxyUser", String.class, users)
+          .invoke(null, caller.name(), userOf(caller.impersonator().get()));
+    }
+    Object user = remoteUser(caller.name());
+    Class<?> ways = users.getMethod("getAuthenticationMethod").getReturnType();
+    // Hadoop's constants have the names of ours.
+    Object way = ways.getField(caller.proof().name()).get(null);
+    users.getMethod("setAuthenticationMethod", ways).invoke(user, way);
+    return user;
+  }
+
+  private Object remoteUser(String name) throws ReflectiveOperationException {
+    return users.getMethod("createRemoteUser", String.class).invoke(null, name);
   }
 }
