@@ -25,7 +25,7 @@ final class HadoopServerSession extends FrameReader implements ServerSession {
   private final Link link;
   private final Directory directory;
   private final ServerSession.Events events;
-  private final ServerHandshake handshake;
+  private final ClientOpening opening;
 
   private String protocol = "";
   private List<HadoopService> behindProxy = List.of();
@@ -35,12 +35,12 @@ final class HadoopServerSession extends FrameReader implements ServerSession {
     this.link = link;
     this.directory = directory;
     this.events = events;
-    handshake = new ServerHandshake(link, events.isAuthenticated());
+    opening = new ClientOpening(link, events.isAuthenticated());
   }
 
   @Override
   public void read(ByteBuf in) throws IOException {
-    handshake.readPreamble(in);
+    opening.readPreamble(in);
     super.read(in);
   }
 
@@ -59,7 +59,7 @@ final class HadoopServerSession extends FrameReader implements ServerSession {
       return;
     }
     if (!isEstablished()) {
-      ConnectionContext context = handshake.frame(header.callId(), head);
+      ConnectionContext context = opening.frame(header.callId(), head);
       if (context != null) {
         protocol = context.protocol();
         behindProxy = directory.behind(protocol);
@@ -126,7 +126,7 @@ final class HadoopServerSession extends FrameReader implements ServerSession {
   }
 
   @Nullable String claimedUser() {
-    return handshake.claimedUser();
+    return opening.claimedUser();
   }
 
   int messageLimit() {
@@ -147,7 +147,7 @@ final class HadoopServerSession extends FrameReader implements ServerSession {
 
   @Override
   public void sendGoodbye(Failure failure) {
-    if (!handshake.sendRefusal()) {
+    if (!opening.sendRefusal()) {
       ResponseHeader header =
           new ResponseHeader(Frames.NO_CALL, HadoopError.ofGoodbye(failure), true);
       link.outbox().sendNow(out -> header.writeFrame(out, 0));
@@ -156,7 +156,7 @@ final class HadoopServerSession extends FrameReader implements ServerSession {
 
   @Override
   public boolean isEstablished() {
-    return handshake.isOver();
+    return opening.isOver();
   }
 
   @Override

@@ -19,9 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a client sends before its calls: the rest of the preamble, SASL frames if that announces
- * them, and the connection context. Owned by the connection's event loop.
+ * them, and the connection context. On a server with security, the handshake below the link has
+ * dealt with SASL already. Owned by the connection's event loop.
  */
-final class ServerHandshake {
+final class ClientOpening {
   private enum Stage {
     PREAMBLE,
     SASL,
@@ -42,7 +43,7 @@ final class ServerHandshake {
   /** The last words to a client that is turned away. */
   private Outbox.@Nullable Head refusal;
 
-  ServerHandshake(Link link, boolean authenticated) {
+  ClientOpening(Link link, boolean authenticated) {
     this.link = link;
     this.authenticated = authenticated;
   }
