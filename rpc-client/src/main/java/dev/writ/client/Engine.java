@@ -106,7 +106,10 @@ final class Engine {
     if (closed.getAndSet(true)) {
       return;
     }
-    routes.values().stream().map(Route::close).toList().forEach(CompletableFuture::join);
+    List.copyOf(routes.values()).stream()
+        .map(Route::close)
+        .toList()
+        .forEach(CompletableFuture::join);
     for (Channel channel : List.copyOf(channels)) {
       channel.close().awaitUninterruptibly();
     }
