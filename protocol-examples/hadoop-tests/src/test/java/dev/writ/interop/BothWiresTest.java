@@ -94,6 +94,18 @@ class BothWiresTest {
   }
 
   @Test
+  void aClientsThreadsDoNotKeepTheUserWhoseCallStartedThem() throws IOException {
+    CompletableFuture<String> reply = new CompletableFuture<>();
+    Who who = connect(Who.class, () -> reply, "bob");
+    CompletableFuture<String> chained =
+        UserGroupInformation.createRemoteUser("bob")
+            .doAs((PrivilegedAction<CompletableFuture<String>>) who::later)
+            .thenApply(result -> currentUser());
+    reply.complete("done");
+    assertThat(chained.join()).isEqualTo(currentUser());
+  }
+
+  @Test
   void aCallerWithNoNameIsNotTheDaemon() throws IOException {
     Who nameless = () -> CompletableFuture.completedFuture(currentUser());
     assertThat(

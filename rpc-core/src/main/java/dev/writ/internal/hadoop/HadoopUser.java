@@ -1,8 +1,7 @@
 package dev.writ.internal.hadoop;
 
+import dev.writ.internal.call.SubjectContext;
 import java.lang.invoke.MethodHandle;
-import java.security.AccessControlContext;
-import java.security.AccessController;
 import java.security.PrivilegedAction;
 import org.jspecify.annotations.Nullable;
 
@@ -12,18 +11,15 @@ import org.jspecify.annotations.Nullable;
  * <p>Before Java 23, {@code doAs} walks the stack to make an access control context, which was an
  * eighth of a server's CPU in small calls. So there it runs once, and its context is used again.
  */
-@SuppressWarnings("removal") // Only the releases of Java that keep the user there get a context.
 final class HadoopUser {
-  private static final boolean USER_IS_IN_CONTEXT = Runtime.version().feature() < 23;
-
   private final MethodHandle doAs;
   private final Object user;
-  private final @Nullable AccessControlContext context;
+  private final @Nullable SubjectContext context;
 
   HadoopUser(MethodHandle doAs, Object user) throws Throwable {
     this.doAs = doAs;
     this.user = user;
-    context = USER_IS_IN_CONTEXT ? (AccessControlContext) doAs(AccessController::getContext) : null;
+    context = (SubjectContext) doAs(SubjectContext::capture);
   }
 
   void run(Runnable task) throws Throwable {
@@ -32,7 +28,7 @@ final class HadoopUser {
           task.run();
           return null;
         };
-    Object unused = context == null ? doAs(action) : AccessController.doPrivileged(action, context);
+    Object unused = context == null ? doAs(action) : context.run(action);
   }
 
   private @Nullable Object doAs(PrivilegedAction<?> action) throws Throwable {

@@ -3,6 +3,7 @@ package dev.writ.internal.transport;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.writ.internal.call.SubjectContext;
 import dev.writ.internal.call.Time;
 import io.netty.util.concurrent.FastThreadLocalThread;
 import java.util.Set;
@@ -17,6 +18,7 @@ final class Threads implements ThreadFactory {
   private final boolean daemon;
   private final boolean forIo;
   private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
+  private final @Nullable SubjectContext owner = SubjectContext.capture();
   private final AtomicInteger made = new AtomicInteger();
   private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
 
@@ -36,12 +38,17 @@ final class Threads implements ThreadFactory {
   @Override
   public Thread newThread(Runnable task) {
     threads.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
-    Thread thread = forIo ? new IoThread(task) : new FastThreadLocalThread(task);
+    // It will serve all callers, so it must not inherit the user of the one that it was made for.
+    Thread thread = owner == null ? make(task) : owner.run(() -> make(task));
     thread.setName(name + "-" + made.incrementAndGet());
     thread.setDaemon(daemon);
     thread.setContextClassLoader(loader);
     threads.add(thread);
     return thread;
+  }
+
+  private Thread make(Runnable task) {
+    return forIo ? new IoThread(task) : new FastThreadLocalThread(task);
   }
 
   void interruptOthers() {
