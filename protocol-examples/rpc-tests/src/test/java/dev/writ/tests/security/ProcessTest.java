@@ -52,12 +52,13 @@ class ProcessTest extends Guarded {
     assertThat(client.proxy(Ping.class, "hadoop://" + open.target()).ping()).isEqualTo(1);
     open.stop();
 
+    // The check of the Netty version loads SslProvider, only to find its jar.
     assertThat(Files.readAllLines(loaded))
         .anyMatch(line -> line.contains("HadoopServerSession"))
         .filteredOn(
             line ->
                 line.matches(
-                    ".*] (dev.writ.(internal.)?security|io.netty.handler|javax.security.sasl).*"))
+                    ".*] (dev.writ.(internal.)?security|io.netty.handler.ssl.(?!SslProvider )|javax.security.sasl).*"))
         .isEmpty();
   }
 
