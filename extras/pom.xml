@@ -11,11 +11,13 @@
 
   <artifactId>extras</artifactId>
   <packaging>pom</packaging>
-  <description>The test kit, metrics and the benchmarks.</description>
+  <description>The test kit, metrics, the shaded jar and the benchmarks.</description>
 
   <modules>
     <module>rpc-testkit</module>
     <module>rpc-micrometer</module>
+    <module>rpc-shaded</module>
+    <module>packaging-tests</module>
     <module>benchmarks</module>
   </modules>
 </project>

@@ -29,6 +29,7 @@ module dev.writ.core {
       dev.writ.server;
   exports dev.writ.internal.call to
       dev.writ.client,
+      dev.writ.micrometer,
       dev.writ.server,
       dev.writ.testkit;
   exports dev.writ.internal.classes to
