@@ -7,12 +7,15 @@ import dev.writ.nameserver.raft.Membership;
 import dev.writ.nameserver.raft.Peer;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -54,8 +57,10 @@ final class NameServerCommand implements Callable<Integer> {
 
   @Option(
       names = "--insecure",
-      description = "Allow an address other than loopback, where anyone may change any name.")
+      description = "Allow an address other than loopback without authentication.")
   boolean insecure;
+
+  @Mixin ServerSecurityOptions clients;
 
   @ArgGroup(exclusive = false, heading = "%nMutual TLS between members, from PEM files:%n")
   @Nullable PeerTls tls;
@@ -73,7 +78,7 @@ final class NameServerCommand implements Callable<Integer> {
         names = "--peer-key",
         required = true,
         paramLabel = "FILE",
-        description = "Its private key, in PKCS #8.")
+        description = "Its private key.")
     Path key;
 
     @Option(
@@ -126,25 +131,61 @@ final class NameServerCommand implements Callable<Integer> {
     }
   }
 
-  private Settings settings() {
+  private Settings settings() throws IOException {
     if (port < 0 || port > 65535) {
       throw new IllegalArgumentException("--port must be from 0 to 65535, but was " + port);
     }
+    Membership cluster = membership();
+    String address = host != null ? host : cluster == null ? "127.0.0.1" : cluster.self().host();
+    if (!insecure) {
+      checkExposure(address, cluster);
+    }
+    return new Settings(data, unbracketed(address), port, cluster, clients.build(), insecure);
+  }
+
+  private @Nullable Membership membership() {
     if (peers == null) {
       if (tls != null) {
         throw new IllegalArgumentException("--peer-cert is for a cluster; give --peers too");
       }
-      return new Settings(data, host == null ? "127.0.0.1" : host, port, null, insecure);
+      return null;
     }
     List<Peer> all = peers.stream().map(Peer::parse).toList();
-    Peer self = selfAmong(all);
-    Membership membership =
-        new Membership(
-            self,
-            all,
-            tls == null ? null : new Membership.Tls(tls.certificate, tls.key, tls.authority));
-    return new Settings(
-        data, host == null ? unbracketed(self.host()) : host, port, membership, insecure);
+    return new Membership(
+        selfAmong(all),
+        all,
+        tls == null ? null : new Membership.Tls(tls.certificate, tls.key, tls.authority));
+  }
+
+  /** Nothing unguarded goes on the network unless that was asked for. */
+  private void checkExposure(String address, @Nullable Membership cluster) throws IOException {
+    boolean exposed = !isLoopback(address);
+    Membership.Tls members = cluster == null ? null : cluster.tls();
+    if (cluster != null && members == null) {
+      for (Peer peer : cluster.peers()) {
+        if (exposed || !isLoopback(peer.host())) {
+          throw new IOException(
+              "off loopback, members need --peer-cert, --peer-key and --peer-ca, or --insecure");
+        }
+      }
+    }
+    if (exposed && !clients.authenticates() && members != null) {
+      clients.fallBackOn(members);
+    }
+    if (exposed && !clients.authenticates()) {
+      throw new IOException(
+          "anyone who reaches "
+              + address
+              + " could change any name; give --tls-ca, --token-file or --kerberos, or --insecure");
+    }
+  }
+
+  private static boolean isLoopback(String host) throws IOException {
+    try {
+      return InetAddress.getByName(host).isLoopbackAddress();
+    } catch (UnknownHostException e) {
+      throw new IOException("cannot find the host " + host, e);
+    }
   }
 
   private Peer selfAmong(List<Peer> all) {

@@ -18,9 +18,9 @@ record Capacity(Registry registry, LongSupplier freeDiskBytes, long heapBytes) {
           "the name server's disk is full: %d bytes are free, and it keeps %d in reserve"
               .formatted(free, DISK_RESERVE));
     }
-    if (registry.footprint() > heapBytes / 2) {
+    if (registry.footprint() > heapBytes / 3 * 2) {
       throw new IllegalStateException(
-          "the name server is full: its %d names take half of its %d MiB heap; raise -Xmx"
+          "the name server is full: its %d names take two thirds of its %d MiB heap; raise -Xmx"
               .formatted(registry.nameCount(), heapBytes >> 20));
     }
   }

@@ -2,14 +2,13 @@ package dev.writ.nameserver;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.writ.client.RpcClient;
 import dev.writ.names.protocol.MemberStatus.Role;
 import dev.writ.names.protocol.NameService;
 import dev.writ.names.protocol.UnconfirmedException;
 import dev.writ.names.protocol.Update;
 import dev.writ.nameserver.raft.Formation;
-import dev.writ.nameserver.raft.Introductions;
 import dev.writ.nameserver.raft.Membership;
+import dev.writ.nameserver.raft.PeerNetwork;
 import dev.writ.nameserver.raft.Replica;
 import dev.writ.nameserver.registry.Command;
 import dev.writ.nameserver.registry.Registry;
@@ -59,6 +58,7 @@ public final class NameServer implements Closeable {
   private final LeaseKeeper leases = new LeaseKeeper(registry);
   private final Watchers watchers = new Watchers(registry, thread("watchers"));
   private final DataDirectory directory;
+  private final @Nullable PeerNetwork network;
   private final Replica replica;
   private final Capacity capacity;
   private @Nullable Metrics metrics; // owned by the thread that starts the daemon
@@ -67,9 +67,13 @@ public final class NameServer implements Closeable {
 
   /** Opens and locks the data directory. */
   public NameServer(Settings settings) throws IOException {
-    settings.checkExposure();
+
     Membership cluster = settings.membership();
     this.settings = settings;
+    network =
+        cluster == null
+            ? null
+            : own(new PeerNetwork(cluster, settings.host(), settings.insecure()));
     directory =
         own(
             cluster == null
@@ -81,7 +85,6 @@ public final class NameServer implements Closeable {
         own(
             new Replica(
                 directory,
-                settings.host(),
                 cluster,
                 registry,
                 new Replica.Listener() {
@@ -105,27 +108,17 @@ public final class NameServer implements Closeable {
 
   /** Opens the port, loads the data, and founds, rejoins or joins the cluster. */
   public void start() throws IOException, InterruptedException {
-    RpcServer.Builder builder =
-        RpcServer.builder()
-            .bind(settings.host(), settings.port())
-            .drainTimeout(Duration.ofSeconds(10))
-            .serve(
-                NameService.class,
-                new NameHandler(this::address, replica, registry, leases, watchers, capacity));
-    if (settings.insecure()) {
-      builder.insecure();
-    }
     Membership cluster = settings.membership();
-    if (cluster == null) {
-      listen(builder);
+    if (cluster == null || network == null) {
+      listen();
       Formation.startAlone(directory, replica);
       while (replica.role() != Role.LEADER && !replica.hasQuit() && !stopped.isDone()) {
         Thread.sleep(5);
       }
     } else {
-      RpcClient client = own(RpcClient.builder().deadline(Duration.ofSeconds(2)).build());
-      Formation formation = new Formation(directory, replica, cluster, client);
-      listen(builder.serve(Introductions.class, formation));
+      Formation formation = new Formation(directory, replica, cluster, network);
+      own(network.listen(formation, replica));
+      listen();
       formation.start(() -> listening.complete(target));
       every(SECOND, "members", formation::review);
     }
@@ -138,7 +131,20 @@ public final class NameServer implements Closeable {
     }
   }
 
-  private void listen(RpcServer.Builder builder) throws IOException {
+  private void listen() throws IOException {
+    RpcServer.Builder builder =
+        RpcServer.builder()
+            .bind(settings.host(), settings.port())
+            .drainTimeout(Duration.ofSeconds(10))
+            .serve(
+                NameService.class,
+                new NameHandler(this::address, replica, registry, leases, watchers, capacity));
+    if (settings.security() != null) {
+      builder.security(settings.security());
+    }
+    if (settings.insecure()) {
+      builder.insecure();
+    }
     if (metrics != null) {
       builder.intercept(metrics.timer());
     }
@@ -216,7 +222,7 @@ public final class NameServer implements Closeable {
   }
 
   /** Replaces the log so far with a snapshot. */
-  void snapshot() {
+  public void snapshot() {
     try {
       replica.snapshot();
     } catch (IOException e) {

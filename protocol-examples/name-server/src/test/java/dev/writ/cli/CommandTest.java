@@ -6,14 +6,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.writ.names.Entry;
 import dev.writ.names.NameClient;
+import dev.writ.nameserver.Certificates;
+import dev.writ.nameserver.Daemon;
 import dev.writ.nameserver.LocalRegistry;
 import dev.writ.nameserver.Ports;
+import dev.writ.nameserver.raft.Membership;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -108,6 +112,34 @@ class CommandTest {
                 .err())
         .contains("members need --peer-cert, --peer-key and --peer-ca, or --insecure");
     assertThat(dir.resolve("unused")).doesNotExist();
+  }
+
+  @Test
+  void aSecuredDaemonLetsInOnlyTokenHoldersAndOnlyItsWritersWrite() throws Exception {
+    Membership.Tls pem = Certificates.selfSigned(dir, "server");
+    Path tokens =
+        Files.writeString(
+            dir.resolve("tokens"), "admin:0123456789abcdef\nguest:fedcba9876543210\n");
+    Path admin = Files.writeString(dir.resolve("admin"), "admin:0123456789abcdef\n");
+    Path guest = Files.writeString(dir.resolve("guest"), "guest:fedcba9876543210\n");
+    List<String> options =
+        List.of(
+            "--tls-cert=" + pem.certificate(),
+            "--tls-key=" + pem.key(),
+            "--token-file=" + tokens,
+            "--writer=admin");
+    try (Daemon daemon = new Daemon(dir.resolve("secured"), Ports.free(), List.of(), options)) {
+      String at = "--server=" + daemon.start().awaitListening().target();
+      String ca = "--tls-ca=" + pem.authority();
+
+      assertThat(writ("names", "bind", "/a", "h:1", at, ca, "--token-file=" + admin).code())
+          .isZero();
+      assertThat(writ("names", "lookup", "/a", at, ca, "--token-file=" + guest).out())
+          .contains("h:1");
+      assertThat(writ("names", "unbind", "/a", at, ca, "--token-file=" + guest).err())
+          .contains("PERMISSION_DENIED");
+      assertThat(writ("names", "lookup", "/a", at, ca).err()).contains("UNAUTHENTICATED");
+    }
   }
 
   @ParameterizedTest

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class CapacityTest {
   private final Registry registry = new Registry();
   private final AtomicLong freeDisk = new AtomicLong(1 << 30);
-  private final Capacity capacity = new Capacity(registry, freeDisk::get, 400);
+  private final Capacity capacity = new Capacity(registry, freeDisk::get, 300);
 
   @Test
   void aFullDiskRefusesBindsUntilThereIsRoom() {
@@ -30,7 +30,7 @@ class CapacityTest {
   }
 
   @Test
-  void aHalfFullHeapRefusesBinds() {
+  void aNearlyFullHeapRefusesBinds() {
     registry.apply(new Write(null, new Command.Bind(List.of(Entry.of("/a", "h:1")))), 1);
     assertThatIllegalStateException()
         .isThrownBy(capacity::checkRoomToBind)

@@ -7,6 +7,7 @@ import dev.writ.rpc.Status;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -74,7 +75,7 @@ final class LeaderSearch {
   private void failed(String target, Throwable failure) {
     RpcException cause = RpcException.find(failure).orElse(null);
     Status status = cause == null ? Status.UNAVAILABLE : cause.status();
-    lastAnswers.put(target, cause == null ? failure.toString() : cause.getMessage());
+    lastAnswers.put(target, rootMessage(failure));
     if (status != Status.DEADLINE_EXCEEDED) {
       failed.add(target);
     }
@@ -90,6 +91,13 @@ final class LeaderSearch {
   }
 
   private RpcException failure(Status status, String what) {
-    return new RpcException(status, Outcome.NOT_EXECUTED, what + ": " + lastAnswers, null);
+    StringJoiner message = new StringJoiner(", ", what + ": ", "");
+    lastAnswers.forEach((target, answer) -> message.add(target + " (" + answer + ")"));
+    return new RpcException(status, Outcome.NOT_EXECUTED, message.toString(), null);
+  }
+
+  private static String rootMessage(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return cause == null ? String.valueOf(failure.getMessage()) : rootMessage(cause);
   }
 }

@@ -34,10 +34,14 @@ public final class Versus implements Callable<Integer> {
   @Option(names = "--seconds", description = "The length of a turn.")
   double seconds = 1;
 
-  @Option(names = "--warm-up", description = "Turns before those that count.")
-  int warmUp = 5;
+  @Option(
+      names = "--warm-up",
+      description = "Rounds of writes and look-ups for each registry before any counts.")
+  int warmUp = 15;
 
-  @Option(names = "--turns", description = "Turns that count; the median is shown.")
+  @Option(
+      names = "--turns",
+      description = "Turns of each load that count, after one that does not.")
   int turns = 3;
 
   @Option(names = "--dir", description = "Where the data goes. It should be a real disk.")
@@ -73,6 +77,14 @@ public final class Versus implements Callable<Integer> {
         contenders.put("ZooKeeper, all members", zooKeeper.clients(members));
       }
 
+      // On few cores the members' compilers take most of a minute to finish.
+      for (int round = 0; round < warmUp; round++) {
+        for (Contender contender : List.copyOf(contenders.values()).subList(0, 2)) {
+          rate(1, writes(contender));
+          rate(64, writes(contender));
+          rate(64, round % 4 == 0 ? contender::lookup : writes(contender));
+        }
+      }
       System.out.println(
           "| " + members + " members | " + String.join(" | ", contenders.keySet()) + " |");
       System.out.println("|---".repeat(contenders.size() + 1) + "|");
@@ -96,14 +108,14 @@ public final class Versus implements Callable<Integer> {
   private void row(String title, int columns, Load load) throws Exception {
     List<Contender> taking = List.copyOf(contenders.values()).subList(0, columns);
     List<List<Double>> results = taking.stream().<List<Double>>map(c -> new ArrayList<>()).toList();
-    for (int turn = 0; turn < warmUp + turns; turn++) {
+    for (int turn = 0; turn <= turns; turn++) {
       for (int i = 0; i < columns; i++) {
         results.get(i).add(load.measure(taking.get(i)));
       }
     }
     StringBuilder row = new StringBuilder("| " + title + " |");
     for (List<Double> all : results) {
-      List<Double> counted = all.stream().skip(warmUp).sorted().toList();
+      List<Double> counted = all.stream().skip(1).sorted().toList();
       row.append(
           " %,.0f (%,.0f to %,.0f) |"
               .formatted(counted.get(turns / 2), counted.get(0), counted.get(turns - 1)));

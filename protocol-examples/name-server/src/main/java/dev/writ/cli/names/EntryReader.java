@@ -46,7 +46,9 @@ final class EntryReader {
       throw problem("the file ends in the middle of an entry");
     } catch (JsonProcessingException e) {
       line = json.currentLocation().getLineNr();
-      throw problem("this is not JSON Lines in UTF-8: " + e.getOriginalMessage());
+      // Without Jackson's advice on its own settings.
+      String reason = e.getOriginalMessage().replaceAll("(: enable `| \\(not recognized).*", "");
+      throw problem("this is not JSON Lines in UTF-8: " + reason);
     } catch (IllegalArgumentException e) {
       throw problem(String.valueOf(e.getMessage()));
     }

@@ -1,11 +1,15 @@
 package dev.writ.cli.names;
 
+import dev.writ.cli.ClientSecurityOptions;
 import dev.writ.client.RpcClient;
 import dev.writ.names.NameClient;
+import dev.writ.rpc.RpcException;
+import dev.writ.rpc.Status;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -34,6 +38,8 @@ abstract class RegistryCommand implements Callable<Integer> {
       description = "How long to wait for a leader. Default: ${DEFAULT-VALUE}.")
   int timeoutSeconds = 15;
 
+  @Mixin ClientSecurityOptions security;
+
   /** Returns the exit code. */
   abstract int run(NameClient names) throws IOException, InterruptedException;
 
@@ -42,9 +48,14 @@ abstract class RegistryCommand implements Callable<Integer> {
     if (timeoutSeconds < 1) {
       throw new IllegalArgumentException("--timeout must be positive, but was " + timeoutSeconds);
     }
-    try (RpcClient client = RpcClient.builder().build();
+    try (RpcClient client = security.applyTo(RpcClient.builder()).build();
         NameClient names = NameClient.connect(servers, client, timeout())) {
       return run(names);
+    } catch (RpcException e) {
+      if (e.status() != Status.UNAVAILABLE) {
+        throw e;
+      }
+      throw new IOException(e.getMessage() + ". Check --server, and that most members run.", e);
     }
   }
 

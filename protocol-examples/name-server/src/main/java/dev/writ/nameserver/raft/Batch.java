@@ -36,9 +36,9 @@ final class Batch {
     write.write(bytes);
   }
 
-  /** Stays well below the 4 MiB that Ratis allows an entry, even after one more write. */
+  /** With one more write it would still fit in {@link RatisSettings#MESSAGE_BYTES}. */
   boolean isFull() {
-    return bytes.getLength() > 512 * 1024;
+    return bytes.getLength() > RatisSettings.MESSAGE_BYTES / 4;
   }
 
   Message toMessage() {

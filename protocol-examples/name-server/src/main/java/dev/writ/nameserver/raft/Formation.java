@@ -1,7 +1,7 @@
 package dev.writ.nameserver.raft;
 
-import dev.writ.client.RpcClient;
 import dev.writ.names.protocol.MemberStatus.Role;
+import dev.writ.nameserver.raft.PeerService.Introduction;
 import dev.writ.nameserver.storage.DataDirectory;
 import dev.writ.nameserver.storage.Identity;
 import dev.writ.nameserver.storage.Identity.Phase;
@@ -11,17 +11,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import org.apache.ratis.client.RaftClient;
-import org.apache.ratis.client.RaftClientConfigKeys;
-import org.apache.ratis.conf.RaftProperties;
-import org.apache.ratis.protocol.RaftGroup;
-import org.apache.ratis.protocol.RaftGroupId;
+import java.util.concurrent.CompletionException;
 import org.apache.ratis.protocol.RaftPeer;
-import org.apache.ratis.protocol.SetConfigurationRequest;
-import org.apache.ratis.retry.RetryPolicies;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,26 +27,26 @@ import org.slf4j.LoggerFactory;
  * directory that meets a cluster founded without it has forgotten, or never made, the promises of
  * the member whose place it takes; so it is added afresh, and votes only when it has caught up.
  *
- * <p>Used by the thread that runs the daemon, but for {@link #introduce}.
+ * <p>Used by the thread that runs the daemon, but for {@link #introduction}.
  */
-public final class Formation implements Introductions {
+public final class Formation {
   private static final Logger LOG = LoggerFactory.getLogger(Formation.class);
   private static final long PAUSE_MILLIS = 100;
-  private static final long ADMISSION_MILLIS = Duration.ofMinutes(5).toMillis();
+  private static final Duration ADMISSION = Duration.ofMinutes(10);
 
   private final DataDirectory directory;
   private final Replica replica;
   private final Membership membership;
-  private final RpcClient client;
+  private final PeerNetwork network;
+  private final Map<Peer, String> whyAbsent = new LinkedHashMap<>();
   private String waitingFor = "";
 
-  /** The client is for asking the peers. */
   public Formation(
-      DataDirectory directory, Replica replica, Membership membership, RpcClient client) {
+      DataDirectory directory, Replica replica, Membership membership, PeerNetwork network) {
     this.directory = directory;
     this.replica = replica;
     this.membership = membership;
-    this.client = client;
+    this.network = network;
   }
 
   /** Starts a replica that has no peers. */
@@ -62,7 +55,7 @@ public final class Formation implements Introductions {
     if (identity.phase() == Phase.NEW) {
       directory.save(identity.with(Phase.FOUNDING, List.of(identity.nonce())));
     }
-    resume(directory, replica, List.of(Replica.ALONE));
+    resume(directory, replica, List.of(Replica.ALONE), null);
   }
 
   /** Starts the replica. If it has to wait for others to found the cluster, it says so first. */
@@ -73,30 +66,32 @@ public final class Formation implements Introductions {
       List<UUID> founders = foundersAmong(others, nonce);
       if (founders == null) {
         onWaiting.run();
-        List<Peer> absent = new ArrayList<>(membership.peers());
-        absent.remove(membership.self());
-        absent.removeIf(peer -> others.containsKey(peer) && agrees(others.get(peer)));
-        waitFor(absent + " to start with the same --peers: a new cluster needs all of its members");
+        others.forEach(
+            (peer, other) ->
+                whyAbsent.compute(peer, (p, why) -> agrees(other) ? null : "it has other --peers"));
+        waitFor("all members of a new cluster; missing are " + whyAbsent);
       } else if (founders.contains(nonce)) {
         directory.save(directory.identity().with(Phase.FOUNDING, founders));
       } else {
-        Optional<Introduction> leader =
-            others.values().stream().filter(Introduction::leads).findAny();
-        if (leader.isPresent()) {
-          join(leader.get());
-          return;
+        for (Map.Entry<Peer, Introduction> other : others.entrySet()) {
+          checkStopped(other.getValue().peers());
+          if (other.getValue().leads()) {
+            join(other.getKey(), other.getValue());
+            return;
+          }
         }
         waitFor("the cluster to have a leader, which can admit this member");
       }
     }
     checkNotForeign();
-    resume(directory, replica, toRaft(directory.identity().peers()));
+    resume(directory, replica, Peer.toRaft(directory.identity().peers()), network);
   }
 
-  private static void resume(DataDirectory directory, Replica replica, List<RaftPeer> peers)
+  private static void resume(
+      DataDirectory directory, Replica replica, List<RaftPeer> peers, @Nullable PeerNetwork network)
       throws IOException {
     directory.recover();
-    replica.start(peers);
+    replica.start(peers, network);
     Identity identity = directory.identity();
     if (identity.phase() != Phase.MEMBER) {
       directory.save(identity.with(Phase.MEMBER, identity.founders()));
@@ -122,7 +117,7 @@ public final class Formation implements Introductions {
   }
 
   /** Takes the place of the member that had our address, or that {@code --peers} leaves out. */
-  private void join(Introduction leader) throws IOException {
+  private void join(Peer via, Introduction leader) throws IOException {
     String self = membership.self().toString();
     List<String> wanted = membership.ids();
     List<String> members = leader.peers();
@@ -134,49 +129,39 @@ public final class Formation implements Introductions {
               + String.join(",", members)
               + "; --peers must list the same members, with this one in place of at most one");
     }
-    for (String member : members) {
-      Peer leaving = Peer.parse(member);
-      if (!staying.contains(member)
-          && !leaving.target().equals(membership.self().target())
-          && ask(leaving).join().isPresent()) {
-        throw new IOException(member + " is still running; stop it before it is replaced");
-      }
-    }
     LOG.info("Joining the cluster, and copying its data");
     directory.save(directory.identity().with(Phase.JOINING, leader.founders()));
-    // The old member goes before our port opens, or the leader would take us for it.
-    changeMembers(staying, members, staying);
-    replica.start(List.of());
-    changeMembers(staying, staying, wanted);
+    // The old member goes before Ratis starts here, or the leader would take us for it.
+    changeMembers(via, members, staying);
+    replica.start(List.of(), network);
+    changeMembers(via, staying, wanted);
     directory.save(directory.identity().with(Phase.MEMBER, leader.founders()));
   }
 
-  private void changeMembers(List<String> via, List<String> from, List<String> to)
-      throws IOException {
-    if (from.equals(to)) {
-      return;
+  /** A slip in {@code --peers} must not throw out a member that works. */
+  private void checkStopped(List<String> members) throws IOException {
+    for (String member : members) {
+      Peer peer = Peer.parse(member);
+      if (!membership.peers().contains(peer)
+          && !peer.raftAddress().equals(membership.self().raftAddress())
+          && network.ask(peer).handle((answer, failure) -> failure == null).join()) {
+        throw new IOException(member + " is still running; stop it before it is replaced");
+      }
     }
-    RaftProperties properties = new RaftProperties();
-    RaftClientConfigKeys.Rpc.setRequestTimeout(properties, RatisSettings.millis(ADMISSION_MILLIS));
-    RaftGroupId group = RaftGroupId.valueOf(directory.identity().cluster());
-    try (RaftClient admin =
-        RaftClient.newBuilder()
-            .setRaftGroup(RaftGroup.valueOf(group, toRaft(via)))
-            .setProperties(properties)
-            .setParameters(RatisSettings.security(membership.tls()))
-            .setRetryPolicy(
-                RetryPolicies.retryUpToMaximumCountWithFixedSleep(20, RatisSettings.millis(200)))
-            .build()) {
-      admin
-          .admin()
-          .setConfiguration(
-              SetConfigurationRequest.Arguments.newBuilder()
-                  .setMode(SetConfigurationRequest.Mode.COMPARE_AND_SET)
-                  .setServersInCurrentConf(toRaft(from))
-                  .setServersInNewConf(toRaft(to))
-                  .build());
-    } catch (IOException | IllegalArgumentException e) {
-      throw new IOException("the cluster did not admit this member: " + Replica.rootMessage(e), e);
+  }
+
+  private void changeMembers(Peer leader, List<String> from, List<String> to) throws IOException {
+    try {
+      network.call(
+          leader.toString(),
+          ADMISSION,
+          peer -> {
+            peer.changeMembers(from, to);
+            return true;
+          });
+    } catch (IOException e) {
+      throw new IOException(
+          "the cluster did not admit this member; start it again: " + e.getMessage(), e);
     }
   }
 
@@ -207,40 +192,32 @@ public final class Formation implements Introductions {
     }
   }
 
-  @Override
-  public CompletableFuture<Introduction> introduce() {
+  Introduction introduction() {
     Identity identity = directory.identity();
-    return CompletableFuture.completedFuture(
-        new Introduction(
-            identity.nonce(), identity.founders(), memberIds(), replica.role() == Role.LEADER));
+    return new Introduction(
+        identity.nonce(), identity.founders(), memberIds(), replica.role() == Role.LEADER);
   }
 
   /** The other peers that answer. */
   private Map<Peer, Introduction> survey() {
-    Map<Peer, CompletableFuture<Optional<Introduction>>> asked = new LinkedHashMap<>();
+    Map<Peer, CompletableFuture<Introduction>> asked = new LinkedHashMap<>();
     membership.peers().stream()
         .filter(peer -> !peer.equals(membership.self()))
-        .forEach(peer -> asked.put(peer, ask(peer)));
+        .forEach(peer -> asked.put(peer, network.ask(peer)));
     Map<Peer, Introduction> answers = new LinkedHashMap<>();
-    asked.forEach((peer, answer) -> answer.join().ifPresent(other -> answers.put(peer, other)));
+    asked.forEach(
+        (peer, answer) -> {
+          try {
+            answers.put(peer, answer.join());
+          } catch (CompletionException e) {
+            whyAbsent.put(peer, Replica.rootMessage(e));
+          }
+        });
     return answers;
   }
 
-  /**
-   * A proxy for each question, so that no reconnection back-off hides a peer that has just come.
-   */
-  private CompletableFuture<Optional<Introduction>> ask(Peer peer) {
-    Introductions proxy = client.proxy(Introductions.class, peer.target());
-    return proxy
-        .introduce()
-        .handle(
-            (answer, failure) -> {
-              client.release(proxy);
-              return Optional.ofNullable(answer);
-            });
-  }
-
-  private void waitFor(String what) throws InterruptedException {
+  private void waitFor(String what) throws IOException, InterruptedException {
+    replica.checkOpen();
     if (!what.equals(waitingFor)) {
       LOG.info("Waiting for {}", what);
       waitingFor = what;
@@ -250,9 +227,5 @@ public final class Formation implements Introductions {
 
   private List<String> memberIds() {
     return replica.members().stream().map(Peer::toString).toList();
-  }
-
-  private static List<RaftPeer> toRaft(List<String> ids) {
-    return ids.stream().map(Peer::parse).map(Peer::toRaft).toList();
   }
 }

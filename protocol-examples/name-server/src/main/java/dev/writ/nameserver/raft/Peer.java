@@ -2,6 +2,7 @@ package dev.writ.nameserver.raft;
 
 import dev.writ.names.Addresses;
 import dev.writ.names.Names;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.ratis.protocol.RaftPeer;
@@ -30,8 +31,10 @@ public record Peer(String host, int port, int raftPort) {
     return parse(member.getId().toString());
   }
 
-  RaftPeer toRaft() {
-    return RaftPeer.newBuilder().setId(toString()).setAddress(raftAddress()).build();
+  static List<RaftPeer> toRaft(List<String> ids) {
+    return ids.stream()
+        .map(id -> RaftPeer.newBuilder().setId(id).setAddress(parse(id).raftAddress()).build())
+        .toList();
   }
 
   public String target() {

@@ -17,18 +17,20 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.ratis.proto.RaftProtos.CommitInfoProto;
 import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.Message;
+import org.apache.ratis.protocol.RaftClientAsynchronousProtocol;
 import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.RaftGroup;
 import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.protocol.RaftGroupMemberId;
 import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.protocol.SetConfigurationRequest;
 import org.apache.ratis.protocol.SnapshotManagementRequest;
 import org.apache.ratis.protocol.TransferLeadershipRequest;
 import org.apache.ratis.server.DivisionInfo;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.storage.RaftStorage;
-import org.apache.ratis.util.ExitUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,7 +50,7 @@ public final class Replica implements Closeable {
   }
 
   private final DataDirectory directory;
-  private final String host;
+
   private final @Nullable Membership membership;
   private final RegistryMachine machine;
   private final Proposer proposer = new Proposer(this::append);
@@ -60,12 +62,11 @@ public final class Replica implements Closeable {
   /** Without a membership it runs alone. */
   public Replica(
       DataDirectory directory,
-      String host,
       @Nullable Membership membership,
       Registry registry,
       Listener listener) {
     this.directory = directory;
-    this.host = host;
+
     this.membership = membership;
     this.machine = new RegistryMachine(registry, listener);
   }
@@ -73,25 +74,17 @@ public final class Replica implements Closeable {
   /**
    * Starts Ratis. The peers count only until the log names others; with none it waits to be added.
    */
-  synchronized void start(List<RaftPeer> peers) throws IOException {
-    if (closed) {
-      throw new IOException("stopped while starting");
-    }
-    ExitUtils.disableSystemExit(); // or Ratis ends the process when its port is taken
+  synchronized void start(List<RaftPeer> peers, @Nullable PeerNetwork network) throws IOException {
+    checkOpen();
     RaftGroupId group = RaftGroupId.valueOf(directory.identity().cluster());
     RaftServer.Builder builder =
         RaftServer.newBuilder()
             .setServerId(RaftPeerId.valueOf(directory.identity().member()))
             .setGroup(RaftGroup.valueOf(group, peers))
             .setStateMachine(machine)
+            .setProperties(RatisSettings.of(directory.raft(), membership == null))
+            .setParameters(new Transport(network).asParameters())
             .setOption(RaftStorage.StartupOption.RECOVER);
-    if (membership == null) {
-      builder.setProperties(RatisSettings.alone(directory.raft()));
-    } else {
-      builder
-          .setProperties(RatisSettings.member(directory.raft(), host, membership.self().raftPort()))
-          .setParameters(RatisSettings.security(membership.tls()));
-    }
     RaftServer server = null;
     try {
       server = builder.build();
@@ -101,10 +94,15 @@ public final class Replica implements Closeable {
       if (server != null) {
         server.close();
       }
-      String where = membership == null ? "" : " at " + membership.self().raftAddress();
-      throw new IOException("cannot start Raft" + where + ": " + rootMessage(e), e);
+      throw new IOException("cannot start on " + directory.root() + ": " + rootMessage(e), e);
     }
     proposer.start();
+  }
+
+  void checkOpen() throws IOException {
+    if (closed) {
+      throw new IOException("stopped while starting");
+    }
   }
 
   /** Applies a write on the leader, and returns its result. Any other member refuses. */
@@ -133,7 +131,7 @@ public final class Replica implements Closeable {
   }
 
   private Message append(Message entry) throws IOException, InterruptedException {
-    RaftServer.Division started = Objects.requireNonNull(division);
+    RaftServer.Division started = started();
     RaftClientRequest request =
         RaftClientRequest.newBuilder()
             .setClientId(clientId)
@@ -144,13 +142,52 @@ public final class Replica implements Closeable {
             .setMessage(entry)
             .build();
     try {
-      RaftClientReply reply = started.getRaftServer().submitClientRequestAsync(request).get();
+      // The server would only pass it to the division, by way of another thread.
+      RaftClientReply reply =
+          ((RaftClientAsynchronousProtocol) started).submitClientRequestAsync(request).get();
       if (!reply.isSuccess()) {
         throw new IOException("this member has ceased to lead");
       }
       return reply.getMessage();
     } catch (ExecutionException e) {
       throw new IOException(e);
+    }
+  }
+
+  RaftServer server() throws IOException {
+    return started().getRaftServer();
+  }
+
+  private RaftServer.Division started() throws IOException {
+    RaftServer.Division started = division;
+    if (started == null) {
+      throw new IOException("this member is still starting");
+    }
+    return started;
+  }
+
+  void changeMembers(List<RaftPeer> from, List<RaftPeer> to) throws IOException {
+    RaftGroupMemberId self = started().getMemberId();
+    SetConfigurationRequest.Arguments change =
+        SetConfigurationRequest.Arguments.newBuilder()
+            .setMode(SetConfigurationRequest.Mode.COMPARE_AND_SET)
+            .setServersInCurrentConf(from)
+            .setServersInNewConf(to)
+            .build();
+    check(
+        server()
+            .setConfiguration(
+                new SetConfigurationRequest(
+                    clientId,
+                    self.getPeerId(),
+                    self.getGroupId(),
+                    callIds.incrementAndGet(),
+                    change)));
+  }
+
+  private static void check(RaftClientReply reply) throws IOException {
+    if (!reply.isSuccess()) {
+      throw new IOException(rootMessage(reply.getException()));
     }
   }
 
@@ -205,17 +242,17 @@ public final class Replica implements Closeable {
 
   /** Writes a snapshot and drops the log that it covers. Writes wait meanwhile. */
   public void snapshot() throws IOException {
-    RaftServer.Division started = Objects.requireNonNull(division);
-    RaftGroupId group = started.getMemberId().getGroupId();
-    RaftClientReply reply =
-        started
-            .getRaftServer()
+    RaftGroupMemberId self = started().getMemberId();
+    check(
+        server()
             .snapshotManagement(
                 SnapshotManagementRequest.newCreate(
-                    clientId, started.getId(), group, callIds.incrementAndGet(), 60_000, 1));
-    if (!reply.isSuccess()) {
-      throw new IOException(reply.getException());
-    }
+                    clientId,
+                    self.getPeerId(),
+                    self.getGroupId(),
+                    callIds.incrementAndGet(),
+                    60_000,
+                    1)));
   }
 
   /** Refuses all calls from now on, and fails those that are waiting for the log. */

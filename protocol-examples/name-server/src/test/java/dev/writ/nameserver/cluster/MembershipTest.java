@@ -4,15 +4,20 @@ import static dev.writ.nameserver.Mirror.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.writ.client.RpcClient;
 import dev.writ.names.Entry;
 import dev.writ.names.NameClient;
 import dev.writ.names.protocol.MemberStatus;
+import dev.writ.nameserver.Certificates;
 import dev.writ.nameserver.LocalRegistry;
 import dev.writ.nameserver.NameServer;
 import dev.writ.nameserver.Ports;
 import dev.writ.nameserver.Settings;
 import dev.writ.nameserver.raft.Membership;
 import dev.writ.nameserver.raft.Peer;
+import dev.writ.nameserver.raft.PeerService;
+import dev.writ.rpc.Protocol;
+import dev.writ.security.ClientSecurity;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,6 +36,11 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 /** Members come and go, in one JVM. */
 @Execution(ExecutionMode.CONCURRENT)
 class MembershipTest {
+  @Protocol(name = "writ.names.peers", version = 1)
+  public interface Probe {
+    PeerService.Introduction introduce();
+  }
+
   @TempDir Path dir;
 
   private final Peer a = newPeer();
@@ -46,32 +56,45 @@ class MembershipTest {
   }
 
   @Test
-  void lostMembersAreReplacedFromASnapshotOverMutualTls() throws Exception {
+  void membersAgreeOverMutualTlsAndHearNoOneElse() throws Exception {
     Membership.Tls ours = Certificates.selfSigned(dir, "member");
     Membership.Tls stranger = Certificates.selfSigned(dir, "stranger");
     tls = ours;
+    found("secured");
+    try (NameClient names = NameClient.connect(a.target())) {
+      assertThat(names.bindIfAbsent(Entry.of("/a", "h:1"))).isTrue();
+    }
+
+    ClientSecurity strangers =
+        ClientSecurity.builder()
+            .mutualTls(stranger.certificate(), stranger.key(), ours.authority())
+            .build();
+    for (RpcClient.Builder outsider :
+        List.of(RpcClient.builder(), RpcClient.builder().security(strangers))) {
+      try (RpcClient client = outsider.build()) {
+        assertThatThrownBy(() -> client.proxy(Probe.class, a.raftAddress()).introduce())
+            .hasMessageContaining("UNAUTHENTICATED");
+      }
+    }
+  }
+
+  @Test
+  void lostMembersAreReplacedFromASnapshot() throws Exception {
     found("first");
     List<Entry> entries =
-        IntStream.range(10_000, 15_000)
+        IntStream.range(100, 400)
             .mapToObj(
                 i -> Entry.of("/n/" + i, "h:1").withMetadata(Map.of("padding", "x".repeat(4000))))
             .toList();
     try (NameClient names = NameClient.connect(a.target())) {
       names.bindAll(entries);
-      for (Peer founder : founders) {
-        patiently()
-            .ignoreExceptions()
-            .until(() -> hasDroppedItsFirstSegment(dir.resolve("first" + founder.port())));
-      }
+      running.values().forEach(NameServer::snapshot);
 
       Peer d = newPeer();
       List<Peer> after = List.of(a, b, d);
       assertThatThrownBy(() -> start(d, after, "d").get())
           .hasMessageContaining(c + " is still running");
       running.get(c).close();
-      tls = new Membership.Tls(stranger.certificate(), stranger.key(), ours.authority());
-      assertThatThrownBy(() -> start(d, after, "d").get()).hasMessageContaining("did not admit");
-      tls = ours;
       start(d, after, "d").get();
       start(a, after, "a-with-a-new-disk").get();
 
@@ -130,6 +153,7 @@ class MembershipTest {
                 self.host(),
                 self.port(),
                 new Membership(self, peers, tls),
+                null,
                 false));
     running.put(self, server);
     FutureTask<Void> start =
@@ -140,13 +164,6 @@ class MembershipTest {
             });
     new Thread(start).start();
     return start;
-  }
-
-  private static boolean hasDroppedItsFirstSegment(Path data) throws Exception {
-    try (Stream<Path> files = Files.walk(data)) {
-      return files.noneMatch(
-          file -> file.getFileName().toString().matches("log_(0-.*|inprogress_0)"));
-    }
   }
 
   private static Peer newPeer() {

@@ -37,8 +37,8 @@ final class Trio implements AutoCloseable {
       String side = "127.0.0.1" + i;
       for (int j = 0; j < 3; j++) {
         if (j != i) {
-          wires.put(List.of(i, j, ports[j]), new Wire(side, ports[j]));
-          wires.put(List.of(i, j, raftPorts[j]), new Wire(side, raftPorts[j]));
+
+          wires.put(List.of(i, j), new Wire(side, raftPorts[j]));
         }
       }
       Path hosts = Files.writeString(dir.resolve("hosts" + i), side + " localhost\n");
@@ -92,7 +92,7 @@ final class Trio implements AutoCloseable {
     int index = members.indexOf(member);
     wires.forEach(
         (ends, wire) -> {
-          if (ends.subList(0, 2).contains(index)) {
+          if (ends.contains(index)) {
             wire.down();
           }
         });

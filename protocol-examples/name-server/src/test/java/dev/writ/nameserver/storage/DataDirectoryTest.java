@@ -1,5 +1,6 @@
 package dev.writ.nameserver.storage;
 
+import static dev.writ.nameserver.Mirror.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -48,6 +50,20 @@ class DataDirectoryTest {
 
   @Test
   void theFirstFormatOpens() throws Exception {
+    assertThat(stored()).isEqualTo(STORED);
+  }
+
+  @Test
+  void aSnapshotBoundsTheLogHoweverMuchIsWritten() throws Exception {
+    Entry large = LAST.withMetadata(Map.of("padding", "x".repeat(4000)));
+    try (LocalRegistry server = new LocalRegistry(data);
+        NameClient names = server.client()) {
+      names.bindAll(IntStream.range(1, 6000).mapToObj(large::withWeight).toList());
+      names.bind(LAST);
+      patiently()
+          .ignoreExceptions()
+          .until(() -> files().stream().mapToLong(file -> file.toFile().length()).sum() < 16 << 20);
+    }
     assertThat(stored()).isEqualTo(STORED);
   }
 

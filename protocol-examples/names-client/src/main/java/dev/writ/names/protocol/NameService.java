@@ -24,7 +24,7 @@ public interface NameService {
   int MAX_PAGE = 1000;
 
   /** The most that the {@linkplain Entry#footprint footprints} in one write add up to. */
-  int MAX_WRITE_FOOTPRINT = 512 * 1024;
+  int MAX_WRITE_FOOTPRINT = 128 * 1024;
 
   /** Binds all of the entries or none. */
   @Idempotent

@@ -1,4 +1,4 @@
-package dev.writ.nameserver.cluster;
+package dev.writ.nameserver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,11 +11,11 @@ import java.util.Base64;
 import java.util.List;
 
 /** Makes PEM files with the JDK's keytool. */
-final class Certificates {
+public final class Certificates {
   private Certificates() {}
 
   /** A certificate for 127.0.0.1 that is its own authority. */
-  static Membership.Tls selfSigned(Path dir, String name) throws Exception {
+  public static Membership.Tls selfSigned(Path dir, String name) throws Exception {
     Path store = dir.resolve(name + ".p12");
     List<String> command =
         new ArrayList<>(

@@ -1,0 +1,127 @@
+package dev.writ.nameserver.raft;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Collection;
+import org.apache.ratis.conf.Parameters;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
+import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
+import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
+import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
+import org.apache.ratis.proto.RaftProtos.StartLeaderElectionReplyProto;
+import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
+import org.apache.ratis.protocol.RaftPeer;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.rpc.RpcFactory;
+import org.apache.ratis.rpc.RpcType;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.RaftServerRpc;
+import org.apache.ratis.server.ServerFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Plugs Writ into Ratis as its way to call peers. A group of one has no network, and no port. */
+record Transport(@Nullable PeerNetwork network) implements ServerFactory, RaftServerRpc {
+  private static final Duration SNAPSHOT_PART = Duration.ofSeconds(20);
+
+  /** Ratis makes this from its name, and it then finds the transport among the parameters. */
+  public static final class Type implements RpcType {
+    @Override
+    public String name() {
+      return Type.class.getName();
+    }
+
+    @Override
+    public RpcFactory newFactory(Parameters parameters) {
+      return parameters.getNonNull(name(), Transport.class);
+    }
+  }
+
+  Parameters asParameters() {
+    Parameters parameters = new Parameters();
+    parameters.put(getRpcType().name(), this, Transport.class);
+    return parameters;
+  }
+
+  @Override
+  public RequestVoteReplyProto requestVote(RequestVoteRequestProto request) throws IOException {
+    return send(request.getServerRequest(), PeerNetwork.PROMPT, peer -> peer.requestVote(request));
+  }
+
+  @Override
+  public AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request)
+      throws IOException {
+    return limitToProof(
+        request,
+        send(request.getServerRequest(), PeerNetwork.PROMPT, peer -> peer.appendEntries(request)));
+  }
+
+  /**
+   * A follower answers a heartbeat with the end of its own log, and Ratis 3.2.2's plain appender
+   * counts all of that as replicated, although it may be left over from a deposed leader. A
+   * heartbeat proves only that the logs agree up to the entry that it names.
+   */
+  static AppendEntriesReplyProto limitToProof(
+      AppendEntriesRequestProto request, AppendEntriesReplyProto reply) {
+    if (request.getEntriesCount() > 0
+        || reply.getResult() != AppendEntriesReplyProto.AppendResult.SUCCESS) {
+      return reply;
+    }
+    long proven = request.hasPreviousLog() ? request.getPreviousLog().getIndex() : -1;
+    return reply.toBuilder().setNextIndex(proven + 1).build();
+  }
+
+  @Override
+  public InstallSnapshotReplyProto installSnapshot(InstallSnapshotRequestProto request)
+      throws IOException {
+    return send(request.getServerRequest(), SNAPSHOT_PART, peer -> peer.installSnapshot(request));
+  }
+
+  @Override
+  public StartLeaderElectionReplyProto startLeaderElection(StartLeaderElectionRequestProto request)
+      throws IOException {
+    return send(
+        request.getServerRequest(), PeerNetwork.PROMPT, peer -> peer.startLeaderElection(request));
+  }
+
+  private <T> T send(RaftRpcRequestProto header, Duration deadline, PeerNetwork.Call<T> call)
+      throws IOException {
+    if (network == null) {
+      throw new IOException("a group of one has no peers");
+    }
+    return network.call(header.getReplyId().toStringUtf8(), deadline, call);
+  }
+
+  @Override
+  public RpcType getRpcType() {
+    return new Type();
+  }
+
+  @Override
+  public RaftServerRpc newRaftServerRpc(RaftServer server) {
+    return this;
+  }
+
+  // The daemon opens and closes the network, and a peer's id holds its address.
+
+  @Override
+  public InetSocketAddress getInetSocketAddress() {
+    return new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+  }
+
+  @Override
+  public void start() {}
+
+  @Override
+  public void close() {}
+
+  @Override
+  public void addRaftPeers(Collection<RaftPeer> peers) {}
+
+  @Override
+  public void handleException(RaftPeerId peer, Exception failure, boolean reconnect) {}
+}
