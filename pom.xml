@@ -208,6 +208,7 @@
             <configuration>
               <doclint>all,-missing</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>
+              <excludePackageNames>dev.writ.internal.*</excludePackageNames>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>
             </configuration>

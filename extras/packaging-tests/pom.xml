@@ -13,6 +13,7 @@
   <description>Tries the built jars, the archive and the manual's examples as a user would.</description>
 
   <properties>
+    <maven.main.skip>true</maven.main.skip>
     <maven.install.skip>true</maven.install.skip>
     <!-- What Hadoop 3.5.0 brings. -->
     <old.netty.version>4.1.130.Final</old.netty.version>

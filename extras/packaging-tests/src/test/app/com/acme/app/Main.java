@@ -24,7 +24,9 @@ public final class Main {
   public static void main(String[] args) throws Exception {
     MeterRegistry meters = new SimpleMeterRegistry();
     ObservationRegistry observations = ObservationRegistry.create();
-    observations.observationConfig().observationHandler(new DefaultMeterObservationHandler(meters));
+    observations
+        .observationConfig()
+        .observationHandler(DefaultMeterObservationHandler.builder(meters).build());
 
     try (RpcServer server = RpcServer.builder().serve(Greeter.class, new Host()).start();
         RpcClient client =

@@ -47,7 +47,8 @@ final class SecondJvm {
   }
 
   static List<SecondJvm> hadoops() {
-    return List.of(HADOOP_3, HADOOP_2);
+    // Hadoop 2 finds its user with Subject.getSubject, which throws from Java 23 on.
+    return Runtime.version().feature() < 23 ? List.of(HADOOP_3, HADOOP_2) : List.of(HADOOP_3);
   }
 
   /** A JVM with that release of Hadoop, the test classes and AssertJ, and nothing of Writ. */
