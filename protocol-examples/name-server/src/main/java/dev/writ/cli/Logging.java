@@ -35,6 +35,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
     root.addAppender(console);
     root.setLevel(Level.WARN);
     context.getLogger("dev.writ.nameserver").setLevel(Level.INFO);
+    // With --classpath, Hadoop would warn at each call of a library that no call needs.
+    context.getLogger("org.apache.hadoop.util.NativeCodeLoader").setLevel(Level.ERROR);
     String raftLevel = System.getProperty("writ.raft.log");
     // Ratis warns several times a second, with stack traces, while any member is down.
     context.getLogger("org.apache.ratis").setLevel(Level.toLevel(raftLevel, Level.ERROR));

@@ -66,6 +66,13 @@ class CommandTest {
   }
 
   @Test
+  void jsonCannotDriveATerminalEither() {
+    names("bind", "/escapes", "h:1", "--meta", "note=\u009b2J\u202e");
+
+    assertThat(names("lookup", "/escapes", "--json").out()).contains("\"\\u009b2J\\u202e\"");
+  }
+
+  @Test
   void whatIsNotSoExitsWithOne() {
     assertThat(names("bind", "/one", "h:1", "--if-absent").code()).isZero();
     assertThat(names("bind", "/one", "h:2", "--if-absent"))

@@ -440,6 +440,14 @@ class RemoteCommandTest {
   }
 
   @Test
+  void aClientThatAsksForTlsDoesNotDoWithout() {
+    Result result = writ("health", "--tls", SERVER.target());
+
+    assertThat(result.code()).isOne();
+    assertThat(result.err()).contains("TLS").hasLineCount(1);
+  }
+
+  @Test
   void completionKnowsEveryCommand() {
     assertThat(writ("completion").out())
         .contains("_picocli_writ_names_lookup", "--classpath", "--watch");

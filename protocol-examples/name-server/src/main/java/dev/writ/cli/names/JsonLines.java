@@ -2,31 +2,31 @@ package dev.writ.cli.names;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
+import dev.writ.internal.call.Printable;
 import dev.writ.names.Entry;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.Writer;
 import java.util.List;
 import java.util.Map;
 
 /** Prints one JSON object a line. */
 record JsonLines(Writer out) {
-  private static final JsonFactory JSON =
-      JsonFactory.builder()
-          .disable(StreamWriteFeature.AUTO_CLOSE_TARGET, StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
-          .build();
+  private static final JsonFactory JSON = new JsonFactory();
 
   interface Fields {
     void writeTo(JsonGenerator fields) throws IOException;
   }
 
   void line(Fields fields) throws IOException {
-    try (JsonGenerator json = JSON.createGenerator(out)) {
+    StringWriter line = new StringWriter();
+    try (JsonGenerator json = JSON.createGenerator(line)) {
       json.writeStartObject();
       fields.writeTo(json);
       json.writeEndObject();
     }
-    out.write('\n');
+    // JSON lets through some characters that a terminal acts on.
+    out.write(Printable.whole(line.toString()) + '\n');
   }
 
   void entry(Entry entry) throws IOException {

@@ -1,5 +1,6 @@
 package dev.writ.cli.remote;
 
+import dev.writ.cli.ClientSecurityOptions;
 import dev.writ.client.RpcClient;
 import dev.writ.rpc.CallOptions;
 import dev.writ.rpc.Outcome;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -44,6 +46,8 @@ abstract class ServerCommand implements Callable<Integer> {
       description = "Metadata to send. May be repeated.")
   Map<String, String> metadata = new LinkedHashMap<>();
 
+  @Mixin ClientSecurityOptions security;
+
   private RpcClient client;
 
   /** Returns the exit code. */
@@ -53,7 +57,7 @@ abstract class ServerCommand implements Callable<Integer> {
 
   @Override
   public final Integer call() throws IOException {
-    RpcClient.Builder builder = RpcClient.builder();
+    RpcClient.Builder builder = security.applyTo(RpcClient.builder());
     configure(builder);
     try (RpcClient opened = builder.build()) {
       client = opened;
