@@ -10,7 +10,9 @@ import io.netty.channel.epoll.EpollSocketChannelConfig;
 /** Where buffers come from, and how large they are. */
 final class Buffers {
   private static final ByteBufAllocator ALLOCATOR = ByteBufAllocator.DEFAULT;
-  private static final WriteBufferWaterMark UNSENT = new WriteBufferWaterMark(128 << 10, 256 << 10);
+
+  /** Several parts of a large message fit, so that one system call writes them. */
+  private static final WriteBufferWaterMark UNSENT = new WriteBufferWaterMark(512 << 10, 1 << 20);
 
   private Buffers() {}
 
@@ -24,7 +26,7 @@ final class Buffers {
         .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(512, 2048, Payload.LARGEST_CHUNK))
         .setWriteBufferWaterMark(UNSENT);
     if (channel instanceof EpollSocketChannelConfig epoll) {
-      // What waits in the kernel cannot be overtaken by a small call, and falls out of the cache.
+      // What waits in the kernel cannot be overtaken by a small call.
       epoll.setTcpNotSentLowAt(UNSENT.low());
     }
   }
