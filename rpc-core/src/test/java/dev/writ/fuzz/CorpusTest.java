@@ -3,12 +3,29 @@ package dev.writ.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import io.netty.util.ResourceLeakDetector;
+import io.netty.util.ResourceLeakDetector.Level;
 import java.io.IOException;
 import java.util.Base64;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class CorpusTest {
+  private final Level leakDetection = ResourceLeakDetector.getLevel();
+
+  /** It records a stack trace for each use of a buffer, which would count as the parsers' own. */
+  @BeforeEach
+  void stopLeakDetection() {
+    ResourceLeakDetector.setLevel(Level.DISABLED);
+  }
+
+  @AfterEach
+  void resumeLeakDetection() {
+    ResourceLeakDetector.setLevel(leakDetection);
+  }
+
   @ParameterizedTest
   @CsvSource({"native-wire, 20", "hadoop-wire, 14", "writables, 14"})
   void savedInputsDoNoHarm(String name, int seedsThatReachAValue) throws IOException {

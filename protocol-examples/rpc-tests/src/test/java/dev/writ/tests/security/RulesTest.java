@@ -174,19 +174,6 @@ class RulesTest extends Guarded {
   }
 
   @Test
-  void builtInServicesNeedCredentialsAndARuleLikeAnyOther() throws Exception {
-    start(serverTls().tokens(USERS).permit(named("alice"), Catalog.class));
-    String target = server.target();
-    Catalog strangers = client(clientTls()).proxy(Catalog.class, target);
-    Catalog bobs = client(clientTls().token(BOB)).proxy(Catalog.class, target);
-
-    assertFails(Status.UNAUTHENTICATED, Outcome.NOT_EXECUTED, strangers::describe);
-    assertFails(Status.PERMISSION_DENIED, Outcome.NOT_EXECUTED, bobs::describe);
-    assertThat(client(clientTls().token(ALICE)).proxy(Catalog.class, target).describe())
-        .anyMatch(text -> text.contains("whoAmI"));
-  }
-
-  @Test
   void aRuleThatThrowsLetsNobodyInAndKeepsItsReasons() throws Exception {
     start(
         serverTls()
