@@ -30,6 +30,7 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <micrometer.version>1.18.0</micrometer.version>
     <hadoop.version>3.5.0</hadoop.version>
+    <test.jvm.options/>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.* -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
   </properties>
 
@@ -172,7 +173,7 @@
           <version>3.6.1</version>
           <configuration>
             <!-- Tests are short, so the optimizing compiler would cost more than it saves. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${test.jvm.options}</argLine>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <useModulePath>false</useModulePath>
             <systemPropertyVariables>
