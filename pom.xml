@@ -30,7 +30,6 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <micrometer.version>1.18.0</micrometer.version>
     <hadoop.version>3.5.0</hadoop.version>
-    <test.jvm.options/>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.* -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
   </properties>
 
@@ -172,8 +171,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <!-- Tests are short, so the optimizing compiler would cost more than it saves. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${test.jvm.options}</argLine>
+            <!-- Tests are short, so the optimizing compiler would cost more than it saves.
+                 They block in runAsync, which must not depend on the number of cores. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djava.util.concurrent.ForkJoinPool.common.parallelism=64</argLine>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <useModulePath>false</useModulePath>
             <systemPropertyVariables>
