@@ -73,7 +73,8 @@ final class WireTarget implements Target {
                   Proxy.newProxyInstance(
                       Probe.class.getClassLoader(),
                       new Class<?>[] {Probe.class},
-                      (proxy, method, arguments) -> arguments[0]))));
+                      (proxy, method, arguments) -> arguments[0]))),
+          id -> null);
   private static final StatedUser USER = new StatedUser("user", null);
 
   private final ClientWire client;

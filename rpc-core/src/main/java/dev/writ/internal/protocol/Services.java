@@ -20,10 +20,6 @@ public final class Services {
     @Nullable Service find(ProtocolId id);
   }
 
-  public Services(List<Service> services) {
-    this(services, id -> null);
-  }
-
   public Services(List<Service> services, Fallback fallback) {
     this.fallback = fallback;
     for (Service service : services) {
