@@ -49,6 +49,12 @@ final class NameServerCommand implements Callable<Integer> {
   @Nullable String host;
 
   @Option(
+      names = "--listen",
+      paramLabel = "HOST",
+      description = "Listen here instead, so that --host only picks this member out of --peers.")
+  @Nullable String listen;
+
+  @Option(
       names = "--peers",
       split = ",",
       paramLabel = "HOST:PORT:RAFTPORT",
@@ -136,9 +142,13 @@ final class NameServerCommand implements Callable<Integer> {
       throw new IllegalArgumentException("--port must be from 0 to 65535, but was " + port);
     }
     Membership cluster = membership();
-    String address = host != null ? host : cluster == null ? "127.0.0.1" : cluster.self().host();
+    String own = host != null ? host : cluster == null ? "127.0.0.1" : cluster.self().host();
+    String address = listen != null ? listen : own;
     if (!insecure) {
       checkExposure(address, cluster);
+    }
+    if (cluster != null && cluster.tls() != null) {
+      clients.checkWritersBeside(cluster.tls());
     }
     return new Settings(data, unbracketed(address), port, cluster, clients.build(), insecure);
   }

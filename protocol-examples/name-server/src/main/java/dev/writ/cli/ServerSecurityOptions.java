@@ -5,6 +5,7 @@ import dev.writ.nameserver.raft.Membership;
 import dev.writ.security.Caller;
 import dev.writ.security.ServerSecurity;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -59,6 +60,15 @@ final class ServerSecurityOptions {
       key = members.key();
       authority = members.authority();
     }
+  }
+
+  /** Whoever the members' authority signs can write through the Raft port, writer or not. */
+  void checkWritersBeside(Membership.Tls members) throws IOException {
+    require(
+        writers.length == 0
+            || authority == null
+            || Files.mismatch(authority, members.authority()) >= 0,
+        "--writer would restrict no one, since every client could act as a member; give --tls-cert with a --tls-ca other than --peer-ca, or with --token-file");
   }
 
   /** Null if nothing is demanded. */

@@ -13,10 +13,11 @@ record Capacity(Registry registry, LongSupplier freeDiskBytes, long heapBytes) {
 
   void checkRoomToBind() {
     long free = freeDiskBytes.getAsLong();
-    if (free < DISK_RESERVE) {
+    long reserve = DISK_RESERVE + registry.storedBytes(); // only a snapshot can shrink the log
+    if (free < reserve) {
       throw new IllegalStateException(
           "the name server's disk is full: %d bytes are free, and it keeps %d in reserve"
-              .formatted(free, DISK_RESERVE));
+              .formatted(free, reserve));
     }
     if (registry.footprint() > heapBytes / 3 * 2) {
       throw new IllegalStateException(
@@ -25,8 +26,11 @@ record Capacity(Registry registry, LongSupplier freeDiskBytes, long heapBytes) {
     }
   }
 
-  /** A snapshot that filled the disk, even for a moment, could make the log fail. */
+  /**
+   * A snapshot that filled the disk, even for a moment, could make the log fail. One still fits
+   * when binds have just stopped.
+   */
   boolean hasRoomForSnapshot() {
-    return freeDiskBytes.getAsLong() > DISK_RESERVE + registry.footprint() / 2;
+    return freeDiskBytes.getAsLong() > DISK_RESERVE / 2 + registry.storedBytes();
   }
 }

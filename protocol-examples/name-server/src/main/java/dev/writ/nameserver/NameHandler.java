@@ -35,9 +35,17 @@ record NameHandler(
 
   @Override
   public void bind(WriteId id, List<Entry> entries) throws UnconfirmedException {
-    long footprint = entries.stream().mapToLong(Entry::footprint).sum();
-    checkAtMost(MAX_WRITE_FOOTPRINT, footprint, "the footprint of a write");
-    add(id, new Command.Bind(entries.stream().map(Entry::checked).toList()));
+    add(id, new Command.Bind(checked(entries)));
+  }
+
+  @Override
+  public void bindVacant(WriteId id, List<Entry> entries) throws UnconfirmedException {
+    List<Entry> checked = checked(entries);
+    replica.prepareRead();
+    // A holder whose place is taken keeps asking, and that should not fill the log.
+    if (!checked.stream().allMatch(registry::hasAddressOf)) {
+      add(id, new Command.BindVacant(checked));
+    }
   }
 
   @Override
@@ -110,8 +118,14 @@ record NameHandler(
 
   private int add(WriteId id, Command command) throws UnconfirmedException {
     replica.checkLeads();
-    if (!registry.hasApplied(id)) { // a resent write gets its old answer even if room has run out
+    try {
       capacity.checkRoomToBind();
+    } catch (IllegalStateException full) {
+      // A resent write gets the answer of its first attempt, which may still be in the queue.
+      replica.settle();
+      if (!registry.hasApplied(id)) {
+        throw full;
+      }
     }
     return write(id, command);
   }
@@ -126,6 +140,12 @@ record NameHandler(
           throw new IllegalStateException("this write arrived after a later one of its writer");
       default -> result;
     };
+  }
+
+  private static List<Entry> checked(List<Entry> entries) {
+    long footprint = entries.stream().mapToLong(Entry::footprint).sum();
+    checkAtMost(MAX_WRITE_FOOTPRINT, footprint, "the footprint of a write");
+    return entries.stream().map(Entry::checked).toList();
   }
 
   private static void checkAtMost(int limit, long value, String what) {

@@ -62,6 +62,7 @@ public final class NameServer implements Closeable {
   private final Replica replica;
   private final Capacity capacity;
   private @Nullable Metrics metrics; // owned by the thread that starts the daemon
+  private boolean snapshotOverdue; // owned by the thread of the snapshots
   private volatile String target = "";
   private boolean closed; // guarded by this
 
@@ -118,6 +119,7 @@ public final class NameServer implements Closeable {
     } else {
       Formation formation = new Formation(directory, replica, cluster, network);
       own(network.listen(formation, replica));
+      own(replica); // again, so that it hands over while the Raft port is still open
       listen();
       formation.start(() -> listening.complete(target));
       every(SECOND, "members", formation::review);
@@ -126,6 +128,7 @@ public final class NameServer implements Closeable {
     every(LeaseKeeper.TICK, "leases", this::expireLeases);
     every(Update.HEARTBEAT, "heartbeats", this::keepWatchers);
     every(SECOND.dividedBy(4), "snapshots", this::compact);
+    every(SECOND.multipliedBy(5), "progress", replica::recordProgress);
     if (!stopped.isDone()) {
       listening.complete(target);
     }
@@ -192,7 +195,8 @@ public final class NameServer implements Closeable {
   }
 
   private void expireLeases() {
-    if (replica.role() != Role.LEADER) {
+    // A stalled log holds up the holders' renewals, so that time is not charged to them.
+    if (replica.role() != Role.LEADER || replica.isStalledFor(LeaseKeeper.TICK)) {
       return;
     }
     List<Long> expired = leases.tick(replica.term());
@@ -216,8 +220,15 @@ public final class NameServer implements Closeable {
   }
 
   private void compact() {
-    if (replica.wantsSnapshot() && capacity.hasRoomForSnapshot()) {
+    if (!replica.wantsSnapshot()) {
+      return;
+    }
+    if (capacity.hasRoomForSnapshot()) {
+      snapshotOverdue = false;
       snapshot();
+    } else if (!snapshotOverdue) {
+      snapshotOverdue = true;
+      LOG.warn("The disk has no room for a snapshot, so the log keeps growing");
     }
   }
 

@@ -65,6 +65,35 @@ class CommandTest {
     assertThat(names("status").out()).startsWith("MEMBER ").contains(server.target() + "  leader");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"@|@", "@|foo bar|@", "@|bold x|@"})
+  void aTableTakesNothingForMarkup(String text) {
+    String name = "/markup" + text;
+    names("bind", name, "h:1");
+
+    List<String> lines = names("lookup", name).out().lines().toList();
+    assertThat(lines.get(1)).startsWith(name + "  h:1");
+    assertThat(lines.get(0).indexOf("ADDRESS")).isEqualTo(name.length() + 2);
+  }
+
+  @Test
+  void writersCannotBeToldFromOthersWhoMayAllActAsMembers() throws Exception {
+    Membership.Tls pem = Certificates.selfSigned(dir, "shared");
+    Result result =
+        daemon(
+            "--port=1",
+            "--host=localhost",
+            "--listen=0.0.0.0",
+            "--peers=localhost:1:2,localhost:3:4,localhost:5:6",
+            "--peer-cert=" + pem.certificate(),
+            "--peer-key=" + pem.key(),
+            "--peer-ca=" + pem.authority(),
+            "--writer=admin");
+
+    assertThat(result.code()).isEqualTo(2);
+    assertThat(result.err()).contains("could act as a member");
+  }
+
   @Test
   void jsonCannotDriveATerminalEither() {
     names("bind", "/escapes", "h:1", "--meta", "note=\u009b2J\u202e");
@@ -146,6 +175,7 @@ class CommandTest {
       assertThat(writ("names", "unbind", "/a", at, ca, "--token-file=" + guest).err())
           .contains("PERMISSION_DENIED");
       assertThat(writ("names", "lookup", "/a", at, ca).err()).contains("UNAUTHENTICATED");
+      assertThat(writ("names", "status", at, ca).err()).contains("UNAUTHENTICATED");
     }
   }
 

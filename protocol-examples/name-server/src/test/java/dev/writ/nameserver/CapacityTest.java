@@ -8,6 +8,7 @@ import dev.writ.nameserver.registry.Command;
 import dev.writ.nameserver.registry.Registry;
 import dev.writ.nameserver.registry.Write;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
@@ -26,6 +27,18 @@ class CapacityTest {
 
     freeDisk.set(1 << 30);
     capacity.checkRoomToBind();
+    assertThat(capacity.hasRoomForSnapshot()).isTrue();
+  }
+
+  @Test
+  void bindsStopWhileASnapshotStillFits() {
+    Entry wide = Entry.of("/a", "h:1").withMetadata(Map.of("k", "東".repeat(1300)));
+    registry.apply(new Write(null, new Command.Bind(List.of(wide))), 1);
+    freeDisk.set(Capacity.DISK_RESERVE + 3 * 1300);
+
+    assertThatIllegalStateException()
+        .isThrownBy(capacity::checkRoomToBind)
+        .withMessageContaining("disk is full");
     assertThat(capacity.hasRoomForSnapshot()).isTrue();
   }
 

@@ -187,6 +187,22 @@ class NameClientTest {
   }
 
   @Test
+  void aHolderDoesNotUndoAPermanentBindOfItsAddress() {
+    Entry permanent = A.withWeight(5);
+    Lease lease = names.lease(A, SECOND);
+    names.bind(permanent);
+    // Each try takes a new id, so after two changes a whole try has been made.
+    for (int tries = 0; tries < 2; tries++) {
+      long id = lease.entry().lease();
+      patiently().until(() -> lease.entry().lease() != id);
+    }
+    assertThat(names.lookup(A.name())).containsExactly(permanent);
+
+    names.unbind(A.name());
+    patiently().until(lease::isHeld);
+  }
+
+  @Test
   void anExclusiveLeaseComesBackOnlyWhenTheNameIsFree() {
     Entry usurper = Entry.of(A.name(), "h:9");
     Lease lease = names.leaseIfAbsent(A, Duration.ofSeconds(3)).orElseThrow();

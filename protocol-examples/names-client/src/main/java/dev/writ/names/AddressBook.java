@@ -14,7 +14,8 @@ import java.util.function.BiConsumer;
  * own lock.
  *
  * <p>A registry that has just come back empty is not believed at once: an address that a reset
- * leaves out stays in use for {@link #GRACE}, in which a live server announces itself again.
+ * leaves out stays in use for {@link #GRACE}, in which a live server announces itself again. It
+ * cannot do so during an outage, so the grace starts over after one.
  */
 final class AddressBook implements NameListener {
   static final Duration GRACE = Duration.ofSeconds(60);
@@ -24,7 +25,7 @@ final class AddressBook implements NameListener {
   private final BiConsumer<Duration, Runnable> timer;
   private final Map<String, Resolver.Address> addresses = new TreeMap<>();
   private final Set<String> unconfirmed = new HashSet<>();
-  private long resets;
+  private long currentGrace;
 
   AddressBook(String name, Resolver.Listener balancer, BiConsumer<Duration, Runnable> timer) {
     this.name = name;
@@ -37,10 +38,7 @@ final class AddressBook implements NameListener {
     if (event instanceof NameEvent.Reset reset) {
       unconfirmed.addAll(addresses.keySet());
       reset.entries().stream().filter(entry -> entry.name().equals(name)).forEach(this::add);
-      long thisReset = ++resets;
-      if (!unconfirmed.isEmpty()) {
-        timer.accept(GRACE, () -> dropUnconfirmed(thisReset));
-      }
+      startGrace();
       publish();
     } else if (event instanceof NameEvent.Change change && change.entry().name().equals(name)) {
       if (change.bound()) {
@@ -54,7 +52,22 @@ final class AddressBook implements NameListener {
 
   @Override
   public void onOutage(Throwable cause) {
+    synchronized (this) {
+      currentGrace++;
+    }
     balancer.fail(cause);
+  }
+
+  @Override
+  public synchronized void onResume() {
+    startGrace();
+  }
+
+  private void startGrace() {
+    long grace = ++currentGrace;
+    if (!unconfirmed.isEmpty()) {
+      timer.accept(GRACE, () -> dropUnconfirmed(grace));
+    }
   }
 
   private void add(Entry entry) {
@@ -62,8 +75,8 @@ final class AddressBook implements NameListener {
     unconfirmed.remove(entry.target());
   }
 
-  private synchronized void dropUnconfirmed(long ofReset) {
-    if (ofReset == resets && addresses.keySet().removeAll(unconfirmed)) {
+  private synchronized void dropUnconfirmed(long grace) {
+    if (grace == currentGrace && addresses.keySet().removeAll(unconfirmed)) {
       unconfirmed.clear();
       publish();
     }

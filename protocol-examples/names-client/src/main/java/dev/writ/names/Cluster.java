@@ -21,11 +21,16 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The name servers as a client sees them: sends each call to whichever leads. Thread-safe. */
 final class Cluster implements AutoCloseable {
+  private static final long PAUSE_NANOS = Duration.ofMillis(10).toNanos();
+  private static final int MOST_DOUBLINGS = 5;
+
   interface Request<T> {
     T sendTo(NameService leader) throws UnconfirmedException;
   }
@@ -67,7 +72,7 @@ final class Cluster implements AutoCloseable {
   <T> T call(Duration patience, Request<T> request) {
     long deadline = System.nanoTime() + patience.toNanos();
     Outcome outcome = Outcome.NOT_EXECUTED;
-    while (true) {
+    for (int failures = 0; ; failures++) {
       Member member = null;
       long sentAt = 0;
       Exception failure;
@@ -89,7 +94,10 @@ final class Cluster implements AutoCloseable {
         failure = e;
       }
       if (member != null) {
-        forget(member);
+        if (!(failure instanceof RpcException e && e.status() == Status.OVERLOADED)) {
+          forget(member);
+        }
+        pause(failures, deadline);
       }
       if (System.nanoTime() - deadline >= 0) {
         String message = "the name server gave no answer in %d ms: %s";
@@ -99,6 +107,15 @@ final class Cluster implements AutoCloseable {
             message.formatted(patience.toMillis(), failure.getMessage()),
             failure);
       }
+    }
+  }
+
+  /** Not after a first failure, which mostly means that another member leads now. */
+  private static void pause(int earlierFailures, long deadline) {
+    if (earlierFailures > 0) {
+      long most = PAUSE_NANOS << Math.min(earlierFailures, MOST_DOUBLINGS);
+      long jittered = ThreadLocalRandom.current().nextLong(most / 2, most);
+      LockSupport.parkNanos(Math.min(jittered, deadline - System.nanoTime()));
     }
   }
 

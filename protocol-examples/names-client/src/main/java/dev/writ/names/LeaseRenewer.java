@@ -107,7 +107,8 @@ final class LeaseRenewer implements AutoCloseable {
 
   /** The next round's renewal confirms what this binds. */
   private void bindAgain(List<Lease> lost) {
-    names.bindAll(lost.stream().filter(lease -> !lease.isExclusive()).map(Lease::entry).toList());
+    names.bindVacant(
+        lost.stream().filter(lease -> !lease.isExclusive()).map(Lease::entry).toList());
     // These take a write each, and must not keep the other leases waiting for long.
     long stop = System.nanoTime() + Duration.ofMillis(ROUND_MILLIS).toNanos();
     for (Lease lease : lost) {

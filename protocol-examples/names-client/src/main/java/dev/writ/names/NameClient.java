@@ -9,11 +9,15 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,11 +85,28 @@ public final class NameClient implements AutoCloseable {
 
   /** Binds many entries, in order and in few writes. If it fails, the first ones may be bound. */
   public void bindAll(Iterable<Entry> entries) {
+    inParts(entries, this::bindAtOnce);
+  }
+
+  /** As {@link #bindAll}, but leaves alone whatever has taken an entry's name and address. */
+  void bindVacant(List<Entry> entries) {
+    inParts(
+        entries,
+        part ->
+            cluster.write(
+                patience,
+                (leader, id) -> {
+                  leader.bindVacant(id, part);
+                  return true;
+                }));
+  }
+
+  private static void inParts(Iterable<Entry> entries, Consumer<List<Entry>> write) {
     List<Entry> part = new ArrayList<>();
     int footprint = 0;
     for (Entry entry : entries) {
       if (footprint + entry.footprint() > NameService.MAX_WRITE_FOOTPRINT) {
-        bindAtOnce(part);
+        write.accept(part);
         part.clear();
         footprint = 0;
       }
@@ -93,7 +114,7 @@ public final class NameClient implements AutoCloseable {
       footprint += entry.footprint();
     }
     if (!part.isEmpty()) {
-      bindAtOnce(part);
+      write.accept(part);
     }
   }
 
@@ -189,25 +210,41 @@ public final class NameClient implements AutoCloseable {
 
   /** What each member says of itself now, sorted by address. */
   public List<MemberStatus> status() {
+    return status((member, cause) -> {});
+  }
+
+  /** As {@link #status()}, and tells, on any thread, why each unreachable member gave no answer. */
+  public List<MemberStatus> status(BiConsumer<String, Throwable> onUnreachable) {
     Map<String, MemberStatus> byMember = new TreeMap<>();
     Set<String> asked = new HashSet<>();
     // The first answers may name more members.
     while (!asked.containsAll(cluster.targets())) {
       List<CompletableFuture<MemberStatus>> answers =
-          cluster.targets().stream().filter(asked::add).map(this::statusOf).toList();
+          cluster.targets().stream()
+              .filter(asked::add)
+              .map(target -> statusOf(target, onUnreachable))
+              .toList();
       answers.stream().map(CompletableFuture::join).forEach(s -> byMember.put(s.member(), s));
     }
     return List.copyOf(byMember.values());
   }
 
-  private CompletableFuture<MemberStatus> statusOf(String target) {
+  private CompletableFuture<MemberStatus> statusOf(
+      String target, BiConsumer<String, Throwable> onUnreachable) {
     Member member = cluster.open(target);
     return cluster
         .ask(member)
         .whenComplete((status, failure) -> member.close())
         .exceptionally(
-            failure ->
-                new MemberStatus(target, MemberStatus.Role.UNREACHABLE, List.of(), 0, 0, 0, 0, 0));
+            failure -> {
+              onUnreachable.accept(
+                  target,
+                  failure instanceof CompletionException
+                      ? Objects.requireNonNullElse(failure.getCause(), failure)
+                      : failure);
+              return new MemberStatus(
+                  target, MemberStatus.Role.UNREACHABLE, List.of(), 0, 0, 0, 0, 0);
+            });
   }
 
   /** Ends this client's watches and releases its leases. */

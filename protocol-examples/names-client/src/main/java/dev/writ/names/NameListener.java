@@ -8,4 +8,7 @@ public interface NameListener {
 
   /** The registry is out of reach, and the watch will try again. Must return quickly. */
   default void onOutage(Throwable cause) {}
+
+  /** The registry answers again after an outage. Any events that were missed come next. */
+  default void onResume() {}
 }

@@ -32,6 +32,7 @@ public final class Watch implements AutoCloseable {
   private volatile @Nullable Position position;
   private volatile @Nullable Stream stream;
   private volatile long pause = FIRST_PAUSE_MILLIS;
+  private volatile boolean inOutage;
   private volatile boolean closed;
 
   Watch(Cluster cluster, String prefix, NameListener listener, Consumer<Watch> onClose) {
@@ -59,6 +60,7 @@ public final class Watch implements AutoCloseable {
 
   private void reconnect(@Nullable Throwable cause) {
     if (cause != null) {
+      inOutage = true;
       tell(() -> listener.onOutage(cause));
     }
     long millis = pause;
@@ -119,6 +121,10 @@ public final class Watch implements AutoCloseable {
           return;
         }
         delivering = true;
+      }
+      if (inOutage) {
+        inOutage = false;
+        tell(listener::onResume);
       }
       deliver(update);
       pause = FIRST_PAUSE_MILLIS;

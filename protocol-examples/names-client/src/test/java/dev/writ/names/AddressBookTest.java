@@ -50,6 +50,19 @@ class AddressBookTest implements Resolver.Listener {
   }
 
   @Test
+  void theGraceDoesNotRunOutWhileTheRegistryIsDown() {
+    book.onEvent(new Reset(1, List.of(A)));
+    book.onEvent(new Reset(0, List.of()));
+    book.onOutage(new IllegalStateException("down"));
+    afterGrace.get(0).run();
+    assertThat(addresses).hasSize(1);
+
+    book.onResume();
+    afterGrace.get(1).run();
+    assertThat(addresses).isEmpty();
+  }
+
+  @Test
   void eachResetStartsTheGraceAgain() {
     book.onEvent(new Reset(1, List.of(A)));
     book.onEvent(new Reset(0, List.of()));

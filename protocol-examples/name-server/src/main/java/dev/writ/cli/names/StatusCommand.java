@@ -2,6 +2,7 @@ package dev.writ.cli.names;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.writ.names.NameClient;
+import dev.writ.names.Names;
 import dev.writ.names.protocol.MemberStatus;
 import dev.writ.names.protocol.MemberStatus.Role;
 import java.io.IOException;
@@ -13,7 +14,10 @@ import picocli.CommandLine.Command;
 final class StatusCommand extends RegistryCommand {
   @Override
   int run(NameClient names) throws IOException {
-    List<MemberStatus> members = names.status();
+    List<MemberStatus> members =
+        names.status(
+            (member, cause) ->
+                err().println(Names.printable("writ: " + member + ": " + cause.getMessage())));
     if (json) {
       for (MemberStatus member : members) {
         new JsonLines(out()).line(fields -> fieldsOf(member, fields));

@@ -59,6 +59,7 @@ final class TextTable {
 
   /** Columns on a terminal, where a Chinese character takes two. */
   private static int width(String text) {
-    return Ansi.OFF.new Text(text).getCJKAdjustedLength();
+    // Picocli would read @|...|@ as its markup.
+    return Ansi.OFF.new Text(text.replace('|', '!')).getCJKAdjustedLength();
   }
 }

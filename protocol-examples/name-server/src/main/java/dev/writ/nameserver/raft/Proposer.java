@@ -4,6 +4,7 @@ import dev.writ.names.protocol.UnconfirmedException;
 import dev.writ.nameserver.registry.Write;
 import java.io.IOException;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -13,6 +14,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.ratis.protocol.Message;
 import org.jspecify.annotations.Nullable;
 
@@ -47,8 +49,11 @@ final class Proposer implements AutoCloseable {
   private final long stamp = new SecureRandom().nextLong();
   private final BlockingQueue<Proposal> waiting = new LinkedBlockingQueue<>();
   private final AtomicBoolean extending = new AtomicBoolean();
+  private final AtomicInteger writers = new AtomicInteger();
   private final Thread thread = new Thread(this::run, "proposer");
   private volatile long leaseEnd = System.nanoTime();
+  private volatile long sentAt;
+  private volatile boolean sending;
   private volatile boolean closed;
 
   Proposer(Log log) {
@@ -62,7 +67,24 @@ final class Proposer implements AutoCloseable {
 
   /** Returns a write's result once it is on a majority's disks. */
   int write(Write write) throws UnconfirmedException {
-    return await(propose(write));
+    writers.incrementAndGet();
+    try {
+      return await(propose(write));
+    } finally {
+      writers.decrementAndGet();
+    }
+  }
+
+  /** Returns once the writes that were under way have been applied. */
+  void settle() throws UnconfirmedException {
+    if (writers.get() > 0 || sending) {
+      await(propose(null));
+    }
+  }
+
+  /** Whether a batch has been waiting this long to be committed and applied. */
+  boolean isStalledFor(Duration time) {
+    return sending && System.nanoTime() - sentAt > time.toNanos();
   }
 
   /** Returns once the registry holds every write that was acknowledged before this call. */
@@ -103,6 +125,7 @@ final class Proposer implements AutoCloseable {
       } catch (IOException | InterruptedException | RuntimeException e) {
         taken.forEach(proposal -> proposal.result().completeExceptionally(e));
       }
+      sending = false;
       taken.clear();
       extending.set(false);
     }
@@ -124,7 +147,8 @@ final class Proposer implements AutoCloseable {
   }
 
   private void commit(Batch batch, List<Proposal> taken) throws IOException, InterruptedException {
-    long sentAt = System.nanoTime();
+    sentAt = System.nanoTime();
+    sending = true;
     var results = ((Batch.Results) log.append(batch.toMessage())).ofWrites().iterator();
     leaseEnd = sentAt + LEASE_NANOS;
     taken.forEach(

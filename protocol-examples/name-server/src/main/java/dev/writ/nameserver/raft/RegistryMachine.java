@@ -102,11 +102,18 @@ final class RegistryMachine extends BaseStateMachine {
     state = LifeCycle.State.PAUSED;
   }
 
-  /** The leader's snapshot has arrived. Ratis has checked it, but not synced it. */
+  /** The leader's snapshot has arrived. Ratis has checked only its transfer, and not synced it. */
   @Override
   public void reinitialize() throws IOException {
     SingleFileSnapshotInfo snapshot = storage.loadLatestSnapshot();
     Path file = snapshot.getFile().getPath();
+    try {
+      SnapshotFile.verify(file);
+    } catch (IOException e) {
+      listener.failed(
+          "the leader sent a snapshot that is unsound, so check its disk: " + e.getMessage());
+      throw e;
+    }
     Durable.force(file);
     Durable.force(file.resolveSibling("."));
     Durable.force(file.resolveSibling(".."));

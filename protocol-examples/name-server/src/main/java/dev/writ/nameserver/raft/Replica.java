@@ -9,6 +9,7 @@ import dev.writ.rpc.RpcException;
 import dev.writ.rpc.Status;
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -109,6 +110,28 @@ public final class Replica implements Closeable {
   public int write(Write write) throws UnconfirmedException {
     checkLeads();
     return proposer.write(write);
+  }
+
+  /** Returns once the writes that were under way have been applied. */
+  public void settle() throws UnconfirmedException {
+    proposer.settle();
+  }
+
+  /** Whether the log has kept writes, and so a cluster's reads too, waiting for this long. */
+  public boolean isStalledFor(Duration time) {
+    return proposer.isStalledFor(time);
+  }
+
+  /** Notes how far the log is known to reach, so that the next start can tell if it is shorter. */
+  public void recordProgress() {
+    RaftServer.Division started = division;
+    try {
+      if (started != null) {
+        directory.saveApplied(started.getInfo().getLastAppliedIndex());
+      }
+    } catch (IOException e) {
+      LOG.debug("Could not note the applied index; the earlier note still holds", e);
+    }
   }
 
   /** Returns once a read of the registry is linearizable. Any member but the leader refuses. */
@@ -270,6 +293,7 @@ public final class Replica implements Closeable {
       if (membership != null && started.getInfo().isLeaderReady() && !hasQuit()) {
         handOver(started);
       }
+      recordProgress();
       started.getRaftServer().close();
     }
   }

@@ -22,6 +22,9 @@ import org.apache.ratis.rpc.RpcType;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerRpc;
 import org.apache.ratis.server.ServerFactory;
+import org.apache.ratis.server.leader.FollowerInfo;
+import org.apache.ratis.server.leader.LeaderState;
+import org.apache.ratis.server.leader.LogAppender;
 import org.jspecify.annotations.Nullable;
 
 /** Plugs Writ into Ratis as its way to call peers. A group of one has no network, and no port. */
@@ -55,6 +58,13 @@ record Transport(@Nullable PeerNetwork network) implements ServerFactory, RaftSe
   @Override
   public AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request)
       throws IOException {
+    if (!request.hasPreviousLog()
+        && request.getEntriesCount() > 0
+        && request.getEntries(0).getIndex() > 0) {
+      // The follower would refuse it, and Ratis resend it for ever. This sends Appender to the
+      // snapshot.
+      throw new IllegalStateException("the entry before its next one is only in the snapshot");
+    }
     return limitToProof(
         request,
         send(request.getServerRequest(), PeerNetwork.PROMPT, peer -> peer.appendEntries(request)));
@@ -104,6 +114,12 @@ record Transport(@Nullable PeerNetwork network) implements ServerFactory, RaftSe
   @Override
   public RaftServerRpc newRaftServerRpc(RaftServer server) {
     return this;
+  }
+
+  @Override
+  public LogAppender newLogAppender(
+      RaftServer.Division server, LeaderState leader, FollowerInfo follower) {
+    return new Appender(server, leader, follower);
   }
 
   // The daemon opens and closes the network, and a peer's id holds its address.

@@ -29,6 +29,7 @@ public sealed interface Command {
       case Unbind.TAG ->
           new Unbind(Text.readString(in), in.readBoolean() ? Text.readString(in) : null);
       case Release.TAG -> Release.read(in);
+      case BindVacant.TAG -> new BindVacant(Bind.read(in).entries());
       default -> throw new IOException("the log holds command " + tag + " of a newer release");
     };
   }
@@ -48,7 +49,11 @@ public sealed interface Command {
 
     @Override
     public void write(DataOutput out) throws IOException {
-      out.writeByte(TAG);
+      write(TAG, entries, out);
+    }
+
+    private static void write(byte tag, List<Entry> entries, DataOutput out) throws IOException {
+      out.writeByte(tag);
       WritableUtils.writeVInt(out, entries.size());
       for (Entry entry : entries) {
         entry.write(out);
@@ -61,6 +66,22 @@ public sealed interface Command {
         entries.add(Entry.read(in));
       }
       return new Bind(entries);
+    }
+  }
+
+  /** Binds those entries whose name does not have their address. */
+  record BindVacant(List<Entry> entries) implements Command {
+    private static final byte TAG = 6;
+
+    @Override
+    public int applyTo(Table table) {
+      return new Bind(entries.stream().filter(e -> !table.has(e.name(), e.target())).toList())
+          .applyTo(table);
+    }
+
+    @Override
+    public void write(DataOutput out) throws IOException {
+      Bind.write(TAG, entries, out);
     }
   }
 

@@ -49,6 +49,10 @@ public final class Registry implements Writable {
     return receipts.covers(id);
   }
 
+  public synchronized boolean hasAddressOf(Entry entry) {
+    return table.has(entry.name(), entry.target());
+  }
+
   public synchronized List<Entry> lookup(String name) {
     return table.get(name);
   }
@@ -93,7 +97,14 @@ public final class Registry implements Writable {
     return table.footprint();
   }
 
-  /** Takes no lock, so that look-ups go on: the one thread that could change anything is here. */
+  /** The most bytes that the entries take in a snapshot. */
+  public synchronized long storedBytes() {
+    return table.storedBytes();
+  }
+
+  /**
+   * Takes no lock, so as not to hold up readers: the one thread that could change anything is here.
+   */
   @Override
   public void write(DataOutput out) throws IOException {
     out.writeLong(history.end().revision());

@@ -26,6 +26,7 @@ public final class Table {
   private final Map<Long, Entry> byLease = new HashMap<>();
   private final Listener listener;
   private long footprint;
+  private long storedBytes;
 
   Table(Listener listener) {
     this.listener = listener;
@@ -153,6 +154,19 @@ public final class Table {
     return footprint;
   }
 
+  long storedBytes() {
+    return storedBytes;
+  }
+
+  /** At most: a character takes up to three bytes, and lengths and numbers take the rest. */
+  private static int storedBytes(Entry entry) {
+    int bytes = 32 + 3 * (entry.name().length() + entry.target().length());
+    for (Map.Entry<String, String> pair : entry.metadata().entrySet()) {
+      bytes += 6 + 3 * (pair.getKey().length() + pair.getValue().length());
+    }
+    return bytes;
+  }
+
   private void removed(Entry entry) {
     uncount(entry);
     listener.changed(entry, false);
@@ -160,6 +174,7 @@ public final class Table {
 
   private void count(Entry entry) {
     footprint += entry.footprint();
+    storedBytes += storedBytes(entry);
     if (entry.isLeased()) {
       byLease.put(entry.lease(), entry);
     }
@@ -167,6 +182,7 @@ public final class Table {
 
   private void uncount(Entry entry) {
     footprint -= entry.footprint();
+    storedBytes -= storedBytes(entry);
     byLease.remove(entry.lease());
   }
 

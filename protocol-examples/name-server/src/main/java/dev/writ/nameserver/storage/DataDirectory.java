@@ -21,7 +21,7 @@ import org.apache.ratis.util.FileUtils;
  * <pre>
  * identity         its format and whose it is
  * lock
- * raft/CLUSTER/    Ratis's: current/ holds the log, sm/ the snapshot
+ * raft/CLUSTER/    Ratis's: current/ holds the log, sm/ the snapshot; applied is how far it got
  * </pre>
  */
 public final class DataDirectory implements Closeable {
@@ -36,6 +36,7 @@ public final class DataDirectory implements Closeable {
   private final FileChannel lock;
   private final FileStore disk;
   private volatile Identity identity;
+  private long applied = -1; // guarded by this
 
   private DataDirectory(Path root, FileChannel lock, Identity identity) throws IOException {
     this.root = root;
@@ -91,19 +92,19 @@ public final class DataDirectory implements Closeable {
     Path file = root.resolve(IDENTITY);
     if (Files.exists(file)) {
       Identity stored = Identity.read(file);
-      boolean sameMember = stored.member().equals(member);
-      if (stored.phase() == Phase.FOUNDING || stored.phase() == Phase.MEMBER) {
-        // The lists differ in a member that was replaced while this one was down, or since.
-        long shared = peers.stream().filter(stored.peers()::contains).count();
-        if (!sameMember || 2 * shared <= peers.size()) {
-          throw new IOException(
-              "%s belongs to %s, not to %s. Nothing was changed."
-                  .formatted(
-                      root, describe(stored.member(), stored.peers()), describe(member, peers)));
-        }
+      boolean hasLog = stored.phase() == Phase.FOUNDING || stored.phase() == Phase.MEMBER;
+      // The lists differ in a member that was replaced while this one was down, or since.
+      long shared = peers.stream().filter(stored.peers()::contains).count();
+      if (!stored.member().equals(member) || (hasLog && 2 * shared <= peers.size())) {
+        throw new IOException(
+            "%s belongs to %s, not to %s. Nothing was changed."
+                .formatted(
+                    root, describe(stored.member(), stored.peers()), describe(member, peers)));
+      }
+      if (hasLog) {
         return stored;
       }
-      if (stored.phase() == Phase.NEW && sameMember && stored.peers().equals(peers)) {
+      if (stored.phase() == Phase.NEW && stored.peers().equals(peers)) {
         return stored; // the others may have founded the cluster with its nonce
       }
       FileUtils.deleteFully(root.resolve("raft"));
@@ -122,8 +123,20 @@ public final class DataDirectory implements Closeable {
   /** Cuts off a torn last write. Throws on any other damage, before it has changed anything. */
   public void recover() throws IOException {
     if (identity.phase() == Phase.MEMBER) {
-      RaftFiles.recover(raft().resolve(identity.cluster().toString()));
+      RaftFiles.recover(group());
     }
+  }
+
+  /** From now on, a log that ends before this index is damaged. */
+  public synchronized void saveApplied(long index) throws IOException {
+    if (index > applied && lock.isOpen()) {
+      RaftFiles.saveApplied(group(), index);
+      applied = index;
+    }
+  }
+
+  private Path group() {
+    return raft().resolve(identity.cluster().toString());
   }
 
   public Identity identity() {
@@ -154,7 +167,7 @@ public final class DataDirectory implements Closeable {
   }
 
   @Override
-  public void close() throws IOException {
+  public synchronized void close() throws IOException {
     lock.close();
   }
 }

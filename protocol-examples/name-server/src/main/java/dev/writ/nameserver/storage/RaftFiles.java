@@ -1,7 +1,10 @@
 package dev.writ.nameserver.storage;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,7 +23,22 @@ import org.apache.ratis.util.FileUtils;
  * preallocated space, yet cuts a log at a damaged length and starts without a missing segment.
  */
 final class RaftFiles {
+  /** Ours, beside Ratis's files: an index that the log has reached. It may lag, or be absent. */
+  private static final String APPLIED = "applied";
+
   private RaftFiles() {}
+
+  static void saveApplied(Path group, long index) throws IOException {
+    Durable.replace(group.resolve(APPLIED), out -> out.write((index + "\n").getBytes(US_ASCII)));
+  }
+
+  private static long readApplied(Path file) throws IOException {
+    try {
+      return Files.exists(file) ? Long.parseLong(Files.readString(file).strip()) : -1;
+    } catch (NumberFormatException | CharacterCodingException e) {
+      throw new DamageException(file, "it holds no index");
+    }
+  }
 
   static void recover(Path group) throws IOException {
     Path current = group.resolve("current");
@@ -37,7 +55,8 @@ final class RaftFiles {
       }
       next = Math.max(next, segment.first() + segment.entries());
     }
-    if (lastApplied(current.resolve("raft-meta.conf")) >= next) {
+    if (lastApplied(current.resolve("raft-meta.conf")) >= next
+        || readApplied(group.resolve(APPLIED)) >= next) {
       throw missing(current, next);
     }
 

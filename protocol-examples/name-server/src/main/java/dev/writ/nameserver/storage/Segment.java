@@ -31,6 +31,9 @@ record Segment(Path file, long first, long entries, int tornAt) {
   private static final Pattern NAME = Pattern.compile("log_(?:inprogress_(\\d+)|(\\d+)-(\\d+))");
   private static final byte[] HEADER = "RaftLog1".getBytes(US_ASCII);
 
+  /** The least that a disk writes as a whole. */
+  private static final int SECTOR = 512;
+
   /** Every entry's protobuf begins with the tag of its term. */
   private static final byte TERM_TAG = 8;
 
@@ -78,7 +81,7 @@ record Segment(Path file, long first, long entries, int tornAt) {
 
   /** An entry that is there in full, or has a sound one after it, was not cut short but altered. */
   private static boolean isTorn(byte[] bytes, int at, int written) {
-    if (bytes[at] != 0 && endOf(bytes, at) <= written) {
+    if (bytes[at] != 0 && endOf(bytes, at) <= written && !hasBlankSector(bytes, at)) {
       return false;
     }
     for (int later = at + 1; later < written; later++) {
@@ -87,6 +90,18 @@ record Segment(Path file, long first, long entries, int tornAt) {
       }
     }
     return true;
+  }
+
+  /** A power cut can keep the end of an entry and lose its middle. */
+  private static boolean hasBlankSector(byte[] bytes, int at) {
+    byte[] blank = new byte[SECTOR];
+    long end = endOf(bytes, at);
+    for (int from = (at / SECTOR + 1) * SECTOR; from + SECTOR <= end; from += SECTOR) {
+      if (Arrays.equals(bytes, from, from + SECTOR, blank, 0, SECTOR)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean isSound(byte[] bytes, int at) {

@@ -40,7 +40,7 @@ public final class SnapshotFile {
         });
   }
 
-  /** Reads a file that is known to be sound: {@link #verify} or Ratis has checked it. */
+  /** Reads a file that is known to be sound: {@link #verify} has checked it. */
   public static void read(Path file, Writable state) throws IOException {
     try (DataInputStream in =
         new DataInputStream(new BufferedInputStream(Files.newInputStream(file), BUFFER_BYTES))) {
@@ -49,7 +49,8 @@ public final class SnapshotFile {
     }
   }
 
-  static void verify(Path file) throws IOException {
+  /** Throws unless the file is as it was written. */
+  public static void verify(Path file) throws IOException {
     long left = Files.size(file) - Integer.BYTES;
     if (left < Integer.BYTES) {
       throw new DamageException(file, "it is cut short");

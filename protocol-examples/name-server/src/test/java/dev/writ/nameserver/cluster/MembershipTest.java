@@ -32,6 +32,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Members come and go, in one JVM. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -105,6 +107,37 @@ class MembershipTest {
           .singleElement()
           .satisfies(
               s -> assertThat(s.members()).containsExactly(a.target(), b.target(), d.target()));
+    }
+  }
+
+  /**
+   * Ratis goes wrong in one way when the log that ends is of one entry, and in another after that.
+   */
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void aMemberWhoseLogEndsWhereTheLeadersBeginsIsCaughtUp(int earlierWrites) throws Exception {
+    found("m");
+    try (NameClient names = NameClient.connect(a.target())) {
+      IntStream.range(0, earlierWrites).forEach(i -> names.bind("/a", "h:2"));
+      String leader =
+          patiently().until(names::status, Trio::isCalm).stream()
+              .filter(s -> s.role() == MemberStatus.Role.LEADER)
+              .findAny()
+              .orElseThrow()
+              .member();
+      Peer away = founders.stream().filter(p -> p.target().equals(leader)).findAny().orElseThrow();
+      List<Peer> others = founders.stream().filter(p -> !p.equals(away)).toList();
+      running.get(away).close();
+      names.bind("/a", "h:1");
+      // A snapshot drops the first term's segment, and a new leader has sent nothing from it.
+      for (Peer peer : others) {
+        running.get(peer).snapshot();
+        start(peer, founders, "m" + peer.port()).get();
+      }
+      names.bind("/b", "h:1");
+
+      start(away, founders, "m" + away.port()).get();
+      patiently().until(() -> names.status().stream().allMatch(s -> s.names() == 2));
     }
   }
 

@@ -48,6 +48,7 @@ class RegistryTest {
     return Arbitraries.<Command>oneOf(
             entries.list().ofMaxSize(4).map(Command.Bind::new),
             entries.map(Command.BindIfAbsent::new),
+            entries.list().ofMaxSize(4).map(Command.BindVacant::new),
             Combinators.combine(targets, entries).as(Command.Replace::new),
             Combinators.combine(names, targets.injectNull(0.3)).as(Command.Unbind::new),
             leases.list().ofMaxSize(2).map(Command.Release::new))

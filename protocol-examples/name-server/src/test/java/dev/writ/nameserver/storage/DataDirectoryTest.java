@@ -102,6 +102,33 @@ class DataDirectoryTest {
   }
 
   @Test
+  void aLastEntryWithoutItsMiddleIsTornOnlyIfItWasNeverApplied() throws Exception {
+    try (LocalRegistry server = new LocalRegistry(data);
+        NameClient names = server.client()) {
+      names.bind(LAST.withMetadata(Map.of("padding", "x".repeat(4000))));
+      names.bind(LAST.withMetadata(Map.of("padding", "y".repeat(4000))));
+    }
+    Path newest = find("log_inprogress");
+    byte[] log = Files.readAllBytes(newest);
+    Arrays.fill(log, 5120, 6144, (byte) 0);
+    Files.write(newest, log);
+    assertRefused("neither the log nor a snapshot holds entry");
+
+    Files.delete(find("applied"));
+    assertThat(stored()).contains(LAST.withMetadata(Map.of("padding", "x".repeat(4000))));
+  }
+
+  @Test
+  void aDirectoryWithoutALogYetIsNotTakenOverEither() throws Exception {
+    List<String> peers = List.of("a:1:2", "b:1:2", "c:1:2");
+    DataDirectory.open(dir.resolve("new"), "a:1:2", peers).close();
+
+    assertThatIOException()
+        .isThrownBy(() -> DataDirectory.open(dir.resolve("new"), "b:1:2", peers))
+        .withMessageContaining("belongs to member a:1:2");
+  }
+
+  @Test
   void aDamagedLogStopsTheDaemon() throws Exception {
     edit("log_inprogress", log -> flip(log, 8, 128));
     assertRefused("at byte 8 is corrupt");

@@ -30,6 +30,10 @@ public interface NameService {
   @Idempotent
   void bind(WriteId id, List<Entry> entries) throws UnconfirmedException;
 
+  /** Binds those of the entries whose name does not have their address. */
+  @Idempotent
+  void bindVacant(WriteId id, List<Entry> entries) throws UnconfirmedException;
+
   /** Binds the entry only if its name has no address, and tells whether it did. */
   @Idempotent
   boolean bindIfAbsent(WriteId id, Entry entry) throws UnconfirmedException;
