@@ -1,7 +1,7 @@
 package dev.writ.client;
 
 import com.google.common.net.HostAndPort;
-import dev.writ.internal.call.Printable;
+import dev.writ.internal.bytes.Printable;
 import dev.writ.internal.transport.IoLoops;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -1,6 +1,6 @@
 package dev.writ.client;
 
-import dev.writ.internal.call.Printable;
+import dev.writ.internal.bytes.Printable;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.ServiceLoader;

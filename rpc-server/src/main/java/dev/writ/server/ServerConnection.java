@@ -3,9 +3,9 @@ package dev.writ.server;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.writ.internal.bytes.Printable;
 import dev.writ.internal.call.CallTable;
 import dev.writ.internal.call.Failure;
-import dev.writ.internal.call.Printable;
 import dev.writ.internal.call.Time;
 import dev.writ.internal.hadoop.HadoopCaller;
 import dev.writ.internal.protocol.ProtocolId;

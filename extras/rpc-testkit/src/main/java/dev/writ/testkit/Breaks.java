@@ -1,7 +1,5 @@
 package dev.writ.testkit;
 
-import static java.util.stream.Collectors.toMap;
-
 import com.google.errorprone.annotations.FormatMethod;
 import dev.writ.internal.protocol.RemoteMethod.Resend;
 import dev.writ.internal.schema.Operation;
@@ -10,8 +8,6 @@ import dev.writ.internal.schema.Schema;
 import dev.writ.internal.value.Kind;
 import dev.writ.internal.value.WireType;
 import dev.writ.internal.value.WireType.Member;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -19,13 +15,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
 
 /**
  * Finds the changes to a protocol that break an old client of a new server, or a new client of an
- * old server. What a new client must choose to use, such as a new method, breaks nobody, as long as
- * an old server refuses it.
+ * old server. What a new client must choose to use, such as a new method, breaks nobody.
  */
 final class Breaks {
   private record Compared(WireType before, WireType after, boolean inResult) {}
@@ -40,10 +33,8 @@ final class Breaks {
     if (!before.id().equals(after.id())) {
       breaks.add("It was %s and is now %s.", before.id(), after.id());
     }
-    List<Operation> added = new ArrayList<>(after.operations());
     for (Operation operation : before.operations()) {
       List<Operation> reached = reachedBy(operation, after);
-      added.removeAll(reached);
       if (reached.size() == 1) {
         breaks.compare(operation, reached.get(0));
       } else if (reached.isEmpty()) {
@@ -52,57 +43,7 @@ final class Breaks {
         breaks.add("A call of %s could now mean any of %s.", operation, reached);
       }
     }
-    for (Operation operation : added) {
-      List<Operation> reached = reachedBy(operation, before);
-      if (reached.size() == 1 && takesArguments(reached.get(0), operation)) {
-        breaks.add(
-            "%s is new, and an old server would run it as %s. Give it another name.",
-            operation, reached.get(0));
-      }
-    }
     return List.copyOf(breaks.found);
-  }
-
-  private static boolean takesArguments(Operation served, Operation call) {
-    Map<List<WireType>, Boolean> known = new HashMap<>();
-    return IntStream.range(0, served.parameters().size())
-        .allMatch(
-            i -> reads(served.parameters().get(i).type(), call.parameters().get(i).type(), known));
-  }
-
-  /** Whether a receiver of one type accepts some value of the other, null and empty ones aside. */
-  private static boolean reads(
-      WireType receiver, WireType sender, Map<List<WireType>, Boolean> known) {
-    List<WireType> pair = List.of(receiver, sender);
-    if (differ(receiver, sender)) {
-      return false;
-    }
-    Boolean earlier = known.putIfAbsent(pair, true); // A type may contain itself.
-    if (earlier != null) {
-      return earlier;
-    }
-    Map<String, WireType> sent =
-        sender.members().stream().collect(toMap(Member::name, Member::type));
-    Predicate<Member> accepted =
-        member -> {
-          WireType type = sent.get(member.name());
-          return type == null ? member.mayBeAbsent() : reads(member.type(), type, known);
-        };
-    boolean result =
-        switch (receiver.kind()) {
-          case RECORD -> receiver.members().stream().allMatch(accepted);
-          case ENUM, SEALED -> receiver.members().stream().anyMatch(accepted);
-          default ->
-              IntStream.range(0, receiver.arguments().size())
-                  .allMatch(i -> reads(receiver.argument(i), sender.argument(i), known));
-        };
-    known.put(pair, result);
-    return result;
-  }
-
-  private static boolean differ(WireType one, WireType other) {
-    return one.kind() != other.kind()
-        || (one.kind().isOpaque() && !one.name().equals(other.name()));
   }
 
   /** As a server chooses: by name, arity and streams, then by class names, then by shape. */
@@ -164,7 +105,8 @@ final class Breaks {
 
   /** Returns whether both are the same type, if perhaps with other members. */
   private boolean compareParts(WireType before, WireType after, boolean inResult) {
-    if (differ(before, after)) {
+    if (before.kind() != after.kind()
+        || (before.kind().isOpaque() && !before.name().equals(after.name()))) {
       return false;
     }
     if (before.kind().isDefined() && compared.add(new Compared(before, after, inResult))) {

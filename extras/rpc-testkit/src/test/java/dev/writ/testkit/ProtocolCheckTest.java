@@ -209,33 +209,6 @@ class ProtocolCheckTest {
             "A call of paint(Disc) could now mean any of [paint(Circle), paint(Group)].");
   }
 
-  record UserId(long id) {}
-
-  record TeamId(long id, List<TeamId> parents) {}
-
-  @Protocol(name = "directory")
-  interface Directory {
-    void delete(UserId user);
-
-    void delete(TeamId team);
-  }
-
-  @Test
-  void anOldServerMustRefuseANewOverload() throws IOException {
-    Path file = dir.resolve("Directory.writ");
-    Files.writeString(
-        file, "protocol directory version 1 { void delete(UserId); } record UserId { long id; }");
-    assertThatThrownBy(() -> ProtocolCheck.of(Directory.class).against(file))
-        .hasMessageContaining(
-            "delete(TeamId) is new, and an old server would run it as delete(UserId).");
-
-    Files.writeString(
-        file,
-        "protocol directory version 1 { void delete(TeamId); }"
-            + " record TeamId { long id; List<TeamId> parents; }");
-    ProtocolCheck.of(Directory.class).against(file);
-  }
-
   @Test
   void aDamagedFileIsRefusedWithItsLine() {
     assertThatThrownBy(() -> check(SAVED.replace("double radius", "real radius")))

@@ -212,6 +212,25 @@ class ProtocolTest {
         .withMessageStartingWith("counter version 1 is served twice");
   }
 
+  @Protocol(name = "eraser")
+  interface OldEraser {
+    String erase(Point point);
+  }
+
+  @Protocol(name = "eraser")
+  interface NewEraser extends OldEraser {
+    String erase(Size size);
+  }
+
+  @Test
+  void aNewOverloadNeverRunsAnOldOneThatLooksAlike() {
+    rpc.serverBuilder.serve(OldEraser.class, point -> "erased");
+    NewEraser eraser = rpc.proxy(NewEraser.class);
+
+    assertFails(Status.UNIMPLEMENTED, NOT_EXECUTED, () -> eraser.erase(new Size(1, 2)));
+    assertThat(eraser.erase(new Point(1, 2))).isEqualTo("erased");
+  }
+
   enum OldColor {
     RED,
     GREEN

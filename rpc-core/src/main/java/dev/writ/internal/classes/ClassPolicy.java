@@ -3,7 +3,7 @@ package dev.writ.internal.classes;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
-import dev.writ.internal.call.Printable;
+import dev.writ.internal.bytes.Printable;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package dev.writ.internal.hadoop;
 
 import com.google.common.base.Throwables;
-import dev.writ.internal.call.Printable;
+import dev.writ.internal.bytes.Printable;
 import dev.writ.internal.call.Refusal;
 import dev.writ.rpc.CallContext;
 import dev.writ.rpc.Status;

@@ -1,6 +1,6 @@
 package dev.writ.internal.object;
 
-import dev.writ.internal.call.Printable;
+import dev.writ.internal.bytes.Printable;
 import java.io.IOException;
 
 /** Enum constants by the names found in written bytes. */

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Primitives;
 import dev.writ.internal.bytes.Lengths;
+import dev.writ.internal.bytes.Printable;
 import dev.writ.internal.bytes.Str16;
-import dev.writ.internal.call.Printable;
 import dev.writ.internal.classes.ReadScope;
 import dev.writ.internal.classes.WireNames;
 import dev.writ.internal.classes.WritableType;

@@ -1,8 +1,8 @@
 package dev.writ.internal.object;
 
 import dev.writ.internal.bytes.Bulk;
+import dev.writ.internal.bytes.Printable;
 import dev.writ.internal.bytes.Str16;
-import dev.writ.internal.call.Printable;
 import dev.writ.internal.classes.WireNames;
 import java.io.DataInput;
 import java.io.DataOutput;

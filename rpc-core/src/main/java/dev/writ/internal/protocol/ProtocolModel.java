@@ -39,11 +39,14 @@ public final class ProtocolModel {
     this.id = ProtocolId.of(type);
     Collection<List<Signature>> groups = declarationsByMethod(type);
     List<Type> sent = new ArrayList<>();
-    groups.forEach(group -> sent.addAll(Signature.merge(group).sentTypes()));
+    List<Signature> signatures = groups.stream().map(Signature::merge).toList();
+    signatures.forEach(signature -> sent.addAll(signature.sentTypes()));
     ProtocolTypes types = rules.values().typesOf(type, sent);
     this.policy = types.policy();
     for (List<Signature> group : groups) {
-      RemoteMethod method = new RemoteMethod(type, id, Signature.merge(group), types);
+      Signature signature = Signature.merge(group);
+      List<Signature> overloads = signatures.stream().filter(signature::overloads).toList();
+      RemoteMethod method = new RemoteMethod(type, id, signature, overloads, types);
       methods.add(method);
       group.forEach(declaration -> byDeclaration.put(declaration.method(), method));
     }

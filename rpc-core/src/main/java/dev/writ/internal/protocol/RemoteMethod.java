@@ -29,6 +29,7 @@ public final class RemoteMethod {
 
   private final ProtocolId protocol;
   private final Signature signature;
+  private final List<Signature> overloads;
   private final String label;
   private final Style style;
   private final Resend resend;
@@ -39,9 +40,15 @@ public final class RemoteMethod {
   private final boolean isVoid;
   private final DeclaredExceptions exceptions;
 
-  RemoteMethod(Class<?> owner, ProtocolId protocol, Signature signature, ProtocolTypes types) {
+  RemoteMethod(
+      Class<?> owner,
+      ProtocolId protocol,
+      Signature signature,
+      List<Signature> overloads,
+      ProtocolTypes types) {
     this.protocol = protocol;
     this.signature = signature;
+    this.overloads = overloads;
     this.label = owner.getSimpleName() + "." + signature.method().getName();
     if (signature.method().isAnnotationPresent(Local.class)) {
       throw mistake("", "@Local needs a body to run. Make it a default method.");
@@ -126,6 +133,11 @@ public final class RemoteMethod {
 
   public Signature signature() {
     return signature;
+  }
+
+  /** The protocol's other methods of the same name and arity. */
+  public List<Signature> overloads() {
+    return overloads;
   }
 
   public Method method() {

@@ -1,6 +1,9 @@
 package dev.writ.internal.protocol;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.reflect.TypeToken;
+import dev.writ.internal.classes.WireNames;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -90,6 +93,17 @@ public record Signature(
   public Type result() {
     Type result = style() == Style.BLOCKING ? returned : content(returned);
     return result == Void.class && style() != Style.STREAM ? void.class : result;
+  }
+
+  /** The parameters' classes as peers name them, such as {@code int, java.lang.String}. */
+  public String parameterNames() {
+    return parameters.stream().map(type -> WireNames.of(erase(type))).collect(joining(", "));
+  }
+
+  boolean overloads(Signature other) {
+    return !method.equals(other.method)
+        && method.getName().equals(other.method.getName())
+        && parameters.size() == other.parameters.size();
   }
 
   /** Equal for two declarations of what is one method in the protocol. */

@@ -2,7 +2,7 @@ package dev.writ.internal.security;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.writ.internal.call.Printable;
+import dev.writ.internal.bytes.Printable;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,7 +2,7 @@ package dev.writ.internal.security;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.writ.internal.call.Printable;
+import dev.writ.internal.bytes.Printable;
 import dev.writ.internal.wire.HandshakeException;
 import dev.writ.internal.wire.SaslMessage;
 import dev.writ.internal.wire.SaslMessage.Offer;

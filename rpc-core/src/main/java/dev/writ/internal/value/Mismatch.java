@@ -2,7 +2,7 @@ package dev.writ.internal.value;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.writ.internal.call.Printable;
+import dev.writ.internal.bytes.Printable;
 import dev.writ.internal.value.WireType.Member;
 import java.io.DataInput;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.writ.internal.value;
 
-import dev.writ.internal.call.Printable;
+import dev.writ.internal.bytes.Printable;
 import dev.writ.internal.classes.ClassPolicy;
 import java.io.IOException;
 import java.nio.ByteBuffer;

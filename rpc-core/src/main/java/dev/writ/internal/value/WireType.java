@@ -3,8 +3,8 @@ package dev.writ.internal.value;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import dev.writ.internal.bytes.Printable;
 import dev.writ.internal.bytes.VarInts;
-import dev.writ.internal.call.Printable;
 import java.io.DataInput;
 import java.io.IOException;
 import java.util.IdentityHashMap;

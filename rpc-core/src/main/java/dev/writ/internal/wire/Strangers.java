@@ -1,6 +1,6 @@
 package dev.writ.internal.wire;
 
-import dev.writ.internal.call.Printable;
+import dev.writ.internal.bytes.Printable;
 import java.net.ProtocolException;
 
 /** Tells from its first bytes, taken as Latin-1 text, what a peer of another kind seems to be. */

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Defaults;
 import com.google.common.base.Throwables;
-import dev.writ.internal.call.Printable;
+import dev.writ.internal.bytes.Printable;
 import dev.writ.internal.classes.Access;
 import dev.writ.internal.classes.WritableType;
 import dev.writ.internal.protocol.Signature;

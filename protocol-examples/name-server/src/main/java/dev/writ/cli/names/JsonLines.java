@@ -2,7 +2,7 @@ package dev.writ.cli.names;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.writ.internal.call.Printable;
+import dev.writ.internal.bytes.Printable;
 import dev.writ.names.Entry;
 import java.io.IOException;
 import java.io.StringWriter;

@@ -2,8 +2,8 @@ package dev.writ.internal.wire.hadoop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.writ.internal.bytes.Printable;
 import dev.writ.internal.call.Failure;
-import dev.writ.internal.call.Printable;
 import dev.writ.internal.call.StatedUser;
 import dev.writ.internal.transport.Link;
 import dev.writ.internal.transport.Outbox;

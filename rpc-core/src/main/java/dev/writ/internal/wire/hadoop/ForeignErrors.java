@@ -1,7 +1,7 @@
 package dev.writ.internal.wire.hadoop;
 
+import dev.writ.internal.bytes.Printable;
 import dev.writ.internal.call.Failure;
-import dev.writ.internal.call.Printable;
 import dev.writ.internal.hadoop.RetrySignals;
 import dev.writ.rpc.Outcome;
 import dev.writ.rpc.Status;

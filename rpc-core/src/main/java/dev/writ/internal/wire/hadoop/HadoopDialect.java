@@ -2,8 +2,8 @@ package dev.writ.internal.wire.hadoop;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.writ.internal.bytes.Printable;
 import dev.writ.internal.call.Failure;
-import dev.writ.internal.call.Printable;
 import dev.writ.internal.call.StatedUser;
 import dev.writ.internal.wire.Dialect;
 import dev.writ.internal.wire.HandshakeException;

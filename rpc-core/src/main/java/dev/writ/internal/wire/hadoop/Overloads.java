@@ -3,7 +3,7 @@ package dev.writ.internal.wire.hadoop;
 import static java.util.stream.Collectors.joining;
 
 import dev.writ.internal.bytes.Input;
-import dev.writ.internal.call.Printable;
+import dev.writ.internal.bytes.Printable;
 import dev.writ.internal.call.UnimplementedException;
 import dev.writ.internal.classes.ClassPolicy;
 import dev.writ.internal.classes.ReadScope;

@@ -2,8 +2,8 @@ package dev.writ.internal.wire.writ;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.writ.internal.bytes.Printable;
 import dev.writ.internal.call.Failure;
-import dev.writ.internal.call.Printable;
 import dev.writ.internal.protocol.ServedMethod;
 import dev.writ.internal.protocol.Service;
 import dev.writ.internal.protocol.Services;
@@ -65,7 +65,8 @@ sealed interface Binding {
             ours ->
                 ours.arity() == theirs.arity()
                     && ours.streamParameter() == theirs.streamParameter()
-                    && ours.returnsStream() == theirs.returnsStream());
+                    && ours.returnsStream() == theirs.returnsStream()
+                    && !theirs.isAnother(ours));
     List<Predicate<MethodDescription>> tieBreaks =
         List.of(
             ours -> ours.parameterNames().equals(theirs.parameterNames()),

@@ -1,17 +1,16 @@
 package dev.writ.internal.wire.writ;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.writ.internal.classes.WireNames;
 import dev.writ.internal.protocol.ProtocolId;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.protocol.Signature;
 import io.netty.buffer.ByteBuf;
+import java.util.List;
 
 /**
  * The fields of a METHOD frame.
  *
  * @param parameterNames like {@code shape}, used only to tell overloads apart
+ * @param otherOverloads the {@code parameterNames} of the methods that this one is not
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
 record MethodDescription(
@@ -23,7 +22,8 @@ record MethodDescription(
     String parameterNames,
     String shape,
     byte[] arguments,
-    byte[] streamItem) {
+    byte[] streamItem,
+    List<String> otherOverloads) {
 
   static MethodDescription of(RemoteMethod method) {
     return new MethodDescription(
@@ -32,12 +32,11 @@ record MethodDescription(
         method.arity(),
         method.streamParameter(),
         method.style() == Signature.Style.STREAM,
-        method.signature().parameters().stream()
-            .map(type -> WireNames.of(Signature.erase(type)))
-            .collect(joining(", ")),
+        method.signature().parameterNames(),
         method.arguments().shape(),
         method.arguments().description(),
-        method.streamItem().description());
+        method.streamItem().description(),
+        method.overloads().stream().map(Signature::parameterNames).toList());
   }
 
   static MethodDescription read(ByteBuf in) {
@@ -50,7 +49,16 @@ record MethodDescription(
         Frames.readText(in),
         Frames.readText(in),
         Frames.readBytes(in),
-        Frames.readBytes(in));
+        Frames.readBytes(in),
+        in.isReadable() ? Frames.readText(in).lines().toList() : List.of());
+  }
+
+  /**
+   * Whether the sender knows that method as another overload, which a call to this must never run.
+   */
+  boolean isAnother(MethodDescription other) {
+    return !parameterNames.equals(other.parameterNames)
+        && otherOverloads.contains(other.parameterNames);
   }
 
   void write(ByteBuf out) {
@@ -62,6 +70,7 @@ record MethodDescription(
     Frames.writeText(out, shape);
     Frames.writeBytes(out, arguments);
     Frames.writeBytes(out, streamItem);
+    Frames.writeText(out, String.join("\n", otherOverloads));
   }
 
   @Override

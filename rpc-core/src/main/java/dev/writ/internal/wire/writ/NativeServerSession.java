@@ -3,9 +3,9 @@ package dev.writ.internal.wire.writ;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.writ.internal.bytes.Printable;
 import dev.writ.internal.call.Failure;
 import dev.writ.internal.call.Metadata;
-import dev.writ.internal.call.Printable;
 import dev.writ.internal.call.Time;
 import dev.writ.internal.protocol.ServedMethod;
 import dev.writ.internal.protocol.Services;

@@ -1,4 +1,4 @@
-package dev.writ.internal.call;
+package dev.writ.internal.bytes;
 
 import static java.util.stream.Collectors.joining;
 
