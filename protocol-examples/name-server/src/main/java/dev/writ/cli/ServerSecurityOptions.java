@@ -2,6 +2,8 @@ package dev.writ.cli;
 
 import dev.writ.names.protocol.NameService;
 import dev.writ.nameserver.raft.Membership;
+import dev.writ.rpc.Catalog;
+import dev.writ.rpc.Health;
 import dev.writ.security.Caller;
 import dev.writ.security.ServerSecurity;
 import java.io.IOException;
@@ -100,7 +102,9 @@ final class ServerSecurityOptions {
     if (writers.length > 0) {
       security
           .permitEverything(Caller.named(writers))
-          .permit(Caller.anyone(), NameService.class, "lookup", "list", "watch", "status");
+          .permit(Caller.anyone(), NameService.class, "lookup", "list", "watch", "status")
+          .permit(Caller.anyone(), Health.class)
+          .permit(Caller.anyone(), Catalog.class);
     }
     return security.build();
   }

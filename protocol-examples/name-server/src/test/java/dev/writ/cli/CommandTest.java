@@ -174,6 +174,7 @@ class CommandTest {
           .contains("h:1");
       assertThat(writ("names", "unbind", "/a", at, ca, "--token-file=" + guest).err())
           .contains("PERMISSION_DENIED");
+      assertThat(writ("health", daemon.target(), ca, "--token-file=" + guest).code()).isZero();
       assertThat(writ("names", "lookup", "/a", at, ca).err()).contains("UNAUTHENTICATED");
       assertThat(writ("names", "status", at, ca).err()).contains("UNAUTHENTICATED");
     }
