@@ -35,6 +35,7 @@ class ManualTest {
   @Test
   void everyExampleCompilesAndRuns(Archive archive) throws Exception {
     List<Path> pages = new ArrayList<>(Tools.filesIn(ROOT.resolve("docs")));
+    pages.removeIf(Files::isDirectory);
     pages.add(ROOT.resolve("README.md"));
     List<String> programs = new ArrayList<>();
     for (Path page : pages) {
