@@ -54,6 +54,8 @@ module dev.writ.core {
       dev.writ.client,
       dev.writ.server;
   exports dev.writ.internal.value to
+      dev.writ.client,
+      dev.writ.server,
       dev.writ.testkit;
   exports dev.writ.internal.wire to
       dev.writ.client,

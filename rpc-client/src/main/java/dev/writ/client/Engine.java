@@ -6,11 +6,11 @@ import dev.writ.internal.call.SharedSettings;
 import dev.writ.internal.call.StatedUser;
 import dev.writ.internal.call.Time;
 import dev.writ.internal.protocol.ProtocolModel;
-import dev.writ.internal.protocol.TypeRules;
 import dev.writ.internal.security.ClientPolicy;
 import dev.writ.internal.transport.Budget;
 import dev.writ.internal.transport.IoLoops;
 import dev.writ.internal.transport.WorkerPool;
+import dev.writ.internal.value.Values;
 import dev.writ.internal.wire.ClientWire;
 import dev.writ.internal.wire.hadoop.HadoopWire;
 import dev.writ.internal.wire.writ.NativeWire;
@@ -46,7 +46,7 @@ final class Engine {
   final WorkerPool callbacks = new WorkerPool("writ-client-callback", WorkerPool.AS_MANY_AS_BLOCK);
 
   private final @Nullable Runnable stopRenewal;
-  private final TypeRules rules;
+  private final Values values;
 
   private final Map<Class<?>, ProtocolModel> protocols = new ConcurrentHashMap<>();
 
@@ -74,12 +74,12 @@ final class Engine {
     calls = new Budget(limits.calls());
     argumentBytes = new Budget(limits.bufferedBytes());
     connectionBytes = new Budget(2 * argumentBytes.limit()); // Unsent arguments count here again.
-    rules = settings.typeRules();
+    values = settings.values();
     loops = SharedLoops.acquire();
   }
 
   ProtocolModel protocol(Class<?> type) {
-    return protocols.computeIfAbsent(type, unread -> new ProtocolModel(unread, rules));
+    return protocols.computeIfAbsent(type, unread -> new ProtocolModel(unread, values));
   }
 
   Route route(String target, ProtocolModel protocol, StatedUser user) {
@@ -94,7 +94,7 @@ final class Engine {
   private ClientWire wireFor(RouteKey key) {
     ProtocolModel protocol = key.hadoopProtocol();
     return protocol == null
-        ? NativeWire.forClient(rules.values(), limits.messageBytes(), key.user())
+        ? NativeWire.forClient(values, limits.messageBytes(), key.user())
         : HadoopWire.forClient(protocol, key.user(), limits.messageBytes());
   }
 

@@ -15,7 +15,7 @@ import java.util.UUID;
 final class ServingLink extends MemoryLink implements ServerSession.Events, Session {
   private final ServerWire wire;
   private ServerSession session;
-  private int magicLeft = Integer.BYTES;
+  private int magicLeft = ServerWire.MAGIC_BYTES;
 
   ServingLink(ServerWire wire) {
     this.wire = wire;

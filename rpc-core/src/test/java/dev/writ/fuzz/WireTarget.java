@@ -8,21 +8,19 @@ import dev.writ.internal.protocol.ProtocolModel;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.protocol.Service;
 import dev.writ.internal.protocol.Services;
-import dev.writ.internal.protocol.TypeRules;
 import dev.writ.internal.security.ClientPolicy;
 import dev.writ.internal.security.Credentials;
 import dev.writ.internal.security.InProcess;
 import dev.writ.internal.security.ServerPolicy;
 import dev.writ.internal.security.TokenCredentials;
+import dev.writ.internal.value.Values;
 import dev.writ.internal.wire.ClientWire;
 import dev.writ.internal.wire.Dialect;
 import dev.writ.internal.wire.SaslMessage;
 import dev.writ.internal.wire.SaslMessage.Offer;
 import dev.writ.internal.wire.SaslMessage.Step;
 import dev.writ.internal.wire.ServerWire;
-import dev.writ.internal.wire.hadoop.HadoopDialect;
 import dev.writ.internal.wire.hadoop.HadoopWire;
-import dev.writ.internal.wire.writ.NativeDialect;
 import dev.writ.internal.wire.writ.NativeWire;
 import dev.writ.rpc.Status;
 import dev.writ.security.Caller;
@@ -63,8 +61,8 @@ final class WireTarget implements Target {
   private static final List<Scene> SCENES = List.of(Scene.values());
   private static final Set<Protection> ANY_LEVEL = Set.of(Protection.values());
   private static final Token TOKEN = Token.of("user", "secret");
-  private static final TypeRules RULES = new SharedSettings().typeRules();
-  private static final ProtocolModel PROTOCOL = new ProtocolModel(Probe.class, RULES);
+  private static final Values VALUES = new SharedSettings().values();
+  private static final ProtocolModel PROTOCOL = new ProtocolModel(Probe.class, VALUES);
   private static final Services SERVICES =
       new Services(
           List.of(
@@ -82,18 +80,17 @@ final class WireTarget implements Target {
   private final Dialect serverDialect;
   private final Credentials credentials;
 
-  private WireTarget(ClientWire client, ServerWire server, Dialect dialect, Credentials own) {
+  private WireTarget(ClientWire client, ServerWire server, Credentials own) {
     this.client = client;
     this.server = server;
-    this.serverDialect = dialect;
+    this.serverDialect = server.dialect();
     this.credentials = own;
   }
 
   static Target ofNativeWire() {
     return new WireTarget(
-        NativeWire.forClient(RULES.values(), MemoryLink.LIMITS.messageBytes(), USER),
-        NativeWire.forServer(RULES.values(), SERVICES),
-        new NativeDialect(),
+        NativeWire.forClient(VALUES, MemoryLink.LIMITS.messageBytes(), USER),
+        NativeWire.forServer(VALUES, SERVICES),
         new NoKerberos());
   }
 
@@ -101,7 +98,6 @@ final class WireTarget implements Target {
     return new WireTarget(
         HadoopWire.forClient(PROTOCOL, USER, MemoryLink.LIMITS.messageBytes()),
         HadoopWire.forServer(SERVICES),
-        HadoopDialect.SERVER,
         new TokenCredentials(() -> TOKEN));
   }
 
@@ -139,8 +135,8 @@ final class WireTarget implements Target {
     TokenStore tokens = identifier -> Optional.of(new TokenStore.Entry("user", TOKEN.password()));
     switch (scene) {
       case OPEN -> {}
-      case AUTHENTICATING -> InProcess.guard(link, demanding(tokens));
-      case WAVED_THROUGH -> InProcess.guard(link, demanding(null));
+      case AUTHENTICATING -> InProcess.guard(link, server, demanding(tokens));
+      case WAVED_THROUGH -> InProcess.guard(link, server, demanding(null));
       case WRAPPED -> InProcess.wrap(link, serverDialect);
     }
     return link;

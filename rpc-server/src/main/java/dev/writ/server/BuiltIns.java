@@ -44,7 +44,7 @@ final class BuiltIns implements Services.Fallback {
   private <T> Service bind(Class<T> protocol, T handler) {
     return bound.computeIfAbsent(
         protocol,
-        type -> new Service(new ProtocolModel(type, new SharedSettings().typeRules()), handler));
+        type -> new Service(new ProtocolModel(type, new SharedSettings().values()), handler));
   }
 
   private List<String> describe() {

@@ -10,9 +10,9 @@ import dev.writ.internal.call.Time;
 import dev.writ.internal.protocol.ProtocolModel;
 import dev.writ.internal.protocol.Service;
 import dev.writ.internal.protocol.Services;
-import dev.writ.internal.protocol.TypeRules;
 import dev.writ.internal.security.Gate;
 import dev.writ.internal.transport.IoLoops;
+import dev.writ.internal.value.Values;
 import dev.writ.internal.wire.ServerWire;
 import dev.writ.internal.wire.hadoop.HadoopWire;
 import dev.writ.internal.wire.writ.NativeWire;
@@ -321,17 +321,17 @@ public final class RpcServer implements AutoCloseable {
      * @throws IOException if the address cannot be listened on
      */
     public RpcServer start() throws IOException {
-      TypeRules rules = shared.typeRules();
+      Values values = shared.values();
       List<Service> services = new ArrayList<>();
       for (Map.Entry<Class<?>, Object> entry : served) {
-        services.add(new Service(new ProtocolModel(entry.getKey(), rules), entry.getValue()));
+        services.add(new Service(new ProtocolModel(entry.getKey(), values), entry.getValue()));
       }
       HealthState health = new HealthState();
       Services all = new Services(services, new BuiltIns(services, health));
       List<ServerWire> wires =
-          List.of(NativeWire.forServer(rules.values(), all), HadoopWire.forServer(all));
+          List.of(NativeWire.forServer(values, all), HadoopWire.forServer(all));
       Dispatcher dispatcher = new Dispatcher(shared, handlerThreads, executor, slowCall);
-      Gate gate = security == null ? null : new Gate(security, all, dispatcher.limits);
+      Gate gate = security == null ? null : new Gate(security, wires, all, dispatcher.limits);
       boolean mayBePublic = insecure || (gate != null && gate.authenticates());
       return new RpcServer(
           dispatcher,

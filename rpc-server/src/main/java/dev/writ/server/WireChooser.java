@@ -2,7 +2,6 @@ package dev.writ.server;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.writ.internal.bytes.BigEndian;
 import dev.writ.internal.call.Failure;
 import dev.writ.internal.wire.ServerSession;
 import dev.writ.internal.wire.ServerWire;
@@ -18,7 +17,7 @@ import java.util.List;
 final class WireChooser implements ServerSession {
   private final ServerConnection connection;
   private final List<ServerWire> wires;
-  private final byte[] magic = new byte[Integer.BYTES];
+  private final byte[] magic = new byte[ServerWire.MAGIC_BYTES];
   private int length;
 
   WireChooser(ServerConnection connection, List<ServerWire> wires) {
@@ -34,33 +33,21 @@ final class WireChooser implements ServerSession {
     if (length < magic.length) {
       return;
     }
-    for (ServerWire wire : wires) {
-      if (wire.magic() == BigEndian.getInt(magic, 0)) {
-        connection.speak(wire).read(in);
-        return;
-      }
+    ServerWire wire = ServerWire.choose(wires, received());
+    if (wire == null) {
+      throw new ProtocolException(Strangers.wrongClient(received(), /* hasTls= */ false));
     }
-    throw new ProtocolException(
-        "this is a Writ RPC server, and what it got began like "
-            + Strangers.guessClient(received()));
+    connection.speak(wire).read(in);
   }
 
   private String received() {
     return new String(magic, 0, length, ISO_8859_1);
   }
 
-  /** A stranger gets plain text, which a person at curl or netcat can read. */
   @Override
   public void sendGoodbye(Failure failure) {
     if (length == magic.length) {
-      String text = failure.message() + "\n";
-      String answer =
-          Strangers.isHttpRequest(received())
-              ? "HTTP/1.1 400 Bad Request\r\nContent-Type: text/plain\r\nContent-Length: "
-                  + text.length()
-                  + "\r\nConnection: close\r\n\r\n"
-                  + text
-              : text;
+      String answer = Strangers.answer(received(), failure.message());
       connection.outbox().sendNow(out -> out.writeCharSequence(answer, ISO_8859_1));
     }
   }

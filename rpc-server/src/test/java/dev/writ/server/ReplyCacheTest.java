@@ -28,7 +28,7 @@ class ReplyCacheTest {
   }
 
   private static final List<RemoteMethod> METHODS =
-      new ProtocolModel(Two.class, new SharedSettings().typeRules()).methods();
+      new ProtocolModel(Two.class, new SharedSettings().values()).methods();
 
   private long now;
   private final ReplyCache cache = new ReplyCache(10_000, () -> now);

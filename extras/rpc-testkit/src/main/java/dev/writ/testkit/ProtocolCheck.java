@@ -50,7 +50,7 @@ public final class ProtocolCheck {
    * @throws IOException if the file cannot be read, or is no description
    */
   public void against(Path saved) throws IOException {
-    Schema current = Schema.of(new ProtocolModel(protocol, settings.typeRules()));
+    Schema current = Schema.of(new ProtocolModel(protocol, settings.values()));
     if (Boolean.getBoolean(SAVE)) {
       Files.createDirectories(saved.toAbsolutePath().getParent());
       Files.writeString(saved, current.toString());

@@ -3,8 +3,8 @@ package dev.writ.internal.call;
 import static java.util.Objects.requireNonNull;
 
 import dev.writ.internal.classes.Supertypes;
-import dev.writ.internal.protocol.TypeRules;
 import dev.writ.internal.transport.NettyVersion;
+import dev.writ.internal.value.Values;
 import dev.writ.io.Codec;
 import dev.writ.rpc.Interceptor;
 import java.time.Duration;
@@ -88,8 +88,8 @@ public final class SharedSettings {
     return List.copyOf(interceptors);
   }
 
-  public TypeRules typeRules() {
-    return TypeRules.of(codecs, allowed, allowedPackages, hadoopConfiguration);
+  public Values values() {
+    return new Values(codecs, allowed, allowedPackages, hadoopConfiguration);
   }
 
   /** Fills in what was not set, so that the limits fit each other and a heap of this size. */

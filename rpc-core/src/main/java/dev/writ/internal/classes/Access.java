@@ -1,8 +1,10 @@
 package dev.writ.internal.classes;
 
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Member;
+import java.lang.reflect.Method;
 
 /** The one way into users' classes. A refusal by the module system comes with its remedy. */
 public final class Access {
@@ -20,6 +22,14 @@ public final class Access {
       throw new IllegalArgumentException(remedy(member.getDeclaringClass()));
     }
     return member;
+  }
+
+  /**
+   * A handle that takes and gives {@code Object}s, for classes that Writ is not compiled against.
+   */
+  public static MethodHandle erasedHandle(Method method) throws IllegalAccessException {
+    MethodHandle handle = MethodHandles.lookup().unreflect(open(method));
+    return handle.asType(handle.type().erase());
   }
 
   /**

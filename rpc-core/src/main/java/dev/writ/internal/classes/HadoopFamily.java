@@ -3,20 +3,18 @@ package dev.writ.internal.classes;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Hadoop's own Writable interface and factories, found by name in the application. Immutable. */
 final class HadoopFamily {
-  private static final String PACKAGE = "org.apache.hadoop.io.";
 
   private static final ClassValue<Optional<HadoopFamily>> FAMILIES =
       new ClassValue<>() {
         @Override
         protected Optional<HadoopFamily> computeValue(Class<?> type) {
-          Class<?> writable = Supertypes.named(PACKAGE + "Writable", type);
+          Class<?> writable = Supertypes.named(WireNames.HADOOP_PREFIX + "Writable", type);
           if (writable == null) {
             return Optional.empty();
           }
@@ -32,12 +30,13 @@ final class HadoopFamily {
   private HadoopFamily(Class<?> writable) {
     try {
       ClassLoader loader = writable.getClassLoader();
-      Class<?> factories = Class.forName(PACKAGE + "WritableFactories", false, loader);
+      Class<?> factories =
+          Class.forName(WireNames.HADOOP_PREFIX + "WritableFactories", false, loader);
       Method factoryGetter = factories.getMethod("getFactory", Class.class);
-      write = erased(writable.getMethod("write", DataOutput.class));
-      readFields = erased(writable.getMethod("readFields", DataInput.class));
-      getFactory = erased(factoryGetter);
-      callFactory = erased(factoryGetter.getReturnType().getMethod("newInstance"));
+      write = Access.erasedHandle(writable.getMethod("write", DataOutput.class));
+      readFields = Access.erasedHandle(writable.getMethod("readFields", DataInput.class));
+      getFactory = Access.erasedHandle(factoryGetter);
+      callFactory = Access.erasedHandle(factoryGetter.getReturnType().getMethod("newInstance"));
     } catch (ReflectiveOperationException e) {
       throw incomplete(e);
     }
@@ -51,11 +50,6 @@ final class HadoopFamily {
   static IllegalArgumentException incomplete(ReflectiveOperationException cause) {
     return new IllegalArgumentException(
         "The Hadoop on the class path is incomplete: " + cause, cause);
-  }
-
-  private static MethodHandle erased(Method method) throws IllegalAccessException {
-    MethodHandle handle = MethodHandles.lookup().unreflect(Access.open(method));
-    return handle.asType(handle.type().erase());
   }
 
   void write(Object value, Object out) throws Throwable {

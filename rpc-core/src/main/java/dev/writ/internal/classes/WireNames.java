@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** How classes are named in written bytes: our built-in types go by Hadoop's names. */
 public final class WireNames {
-  private static final String HADOOP_PREFIX = "org.apache.hadoop.io.";
+  public static final String HADOOP_PREFIX = "org.apache.hadoop.io.";
+
   private static final String OUR_PREFIX = Writable.class.getPackageName() + ".";
 
   private static final Set<String> SHARED_WITH_HADOOP =

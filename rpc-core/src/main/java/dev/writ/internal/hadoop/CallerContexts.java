@@ -1,5 +1,6 @@
 package dev.writ.internal.hadoop;
 
+import dev.writ.internal.classes.Access;
 import java.lang.invoke.MethodHandle;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -21,8 +22,8 @@ public final class CallerContexts {
   CallerContexts(ClassLoader loader) throws ReflectiveOperationException {
     type = Class.forName("org.apache.hadoop.ipc.CallerContext", true, loader);
     builder = Class.forName(type.getName() + "$Builder", true, loader);
-    getCurrent = HadoopRuntime.erased(type.getMethod("getCurrent"));
-    setCurrent = HadoopRuntime.erased(type.getMethod("setCurrent", type));
+    getCurrent = Access.erasedHandle(type.getMethod("getCurrent"));
+    setCurrent = Access.erasedHandle(type.getMethod("setCurrent", type));
   }
 
   /** The metadata with this thread's caller context, unless it states one already. */

@@ -6,8 +6,6 @@ import dev.writ.internal.call.StatedUser;
 import dev.writ.internal.classes.Access;
 import dev.writ.security.Caller;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.reflect.Method;
 import java.security.PrivilegedAction;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +31,7 @@ public final class HadoopRuntime {
 
   private HadoopRuntime(Class<?> users) throws ReflectiveOperationException {
     this.users = users;
-    doAs = erased(users.getMethod("doAs", PrivilegedAction.class));
+    doAs = Access.erasedHandle(users.getMethod("doAs", PrivilegedAction.class));
     callerContexts = new CallerContexts(users.getClassLoader());
     // This reads Hadoop's configuration, which the first call should not have to wait for.
     users.getMethod("isSecurityEnabled").invoke(null);
@@ -65,11 +63,6 @@ public final class HadoopRuntime {
       }
       throw new IllegalStateException("Hadoop's UserGroupInformation cannot be set up", e);
     }
-  }
-
-  static MethodHandle erased(Method method) throws IllegalAccessException {
-    MethodHandle handle = MethodHandles.lookup().unreflect(Access.open(method));
-    return handle.asType(handle.type().erase());
   }
 
   public CallerContexts callerContexts() {

@@ -54,7 +54,7 @@ public final class MessageCodec implements Codec<Object> {
       byte next = in.readByte();
       size |= (next & 0x7f) << shift;
       if (next >= 0) {
-        return invoke(parse, null, Lengths.readBytes(in, Lengths.check(size)));
+        return invoke(parse, null, Lengths.readBytes(in, size));
       }
     }
     throw new IOException("The size of a protobuf message has more than five bytes");

@@ -3,6 +3,7 @@ package dev.writ.internal.protocol;
 import dev.writ.internal.classes.ClassPolicy;
 import dev.writ.internal.hadoop.HadoopRuntime;
 import dev.writ.internal.value.ProtocolTypes;
+import dev.writ.internal.value.Values;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
@@ -29,7 +30,7 @@ public final class ProtocolModel {
    *
    * @throws IllegalArgumentException if it cannot be a protocol, with the place and the remedy
    */
-  public ProtocolModel(Class<?> type, TypeRules rules) {
+  public ProtocolModel(Class<?> type, Values values) {
     if (!type.isInterface()) {
       throw new IllegalArgumentException(
           type.getName() + " is not an interface. Pass the interface that it implements.");
@@ -41,7 +42,7 @@ public final class ProtocolModel {
     List<Type> sent = new ArrayList<>();
     List<Signature> signatures = groups.stream().map(Signature::merge).toList();
     signatures.forEach(signature -> sent.addAll(signature.sentTypes()));
-    ProtocolTypes types = rules.values().typesOf(type, sent);
+    ProtocolTypes types = values.typesOf(type, sent);
     this.policy = types.policy();
     for (List<Signature> group : groups) {
       Signature signature = Signature.merge(group);

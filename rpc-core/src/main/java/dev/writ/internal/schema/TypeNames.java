@@ -17,7 +17,6 @@ public final class TypeNames {
   /** Separates the number that tells apart two types of one label, as in {@code Page#2}. */
   static final char NAMESAKE = '#';
 
-  private static final String BUILT_IN_WRITABLES = "org.apache.hadoop.io.";
   private static final Map<String, WireType> PLAIN = new HashMap<>();
   private static final Map<String, Kind> GENERIC =
       Map.of("List", Kind.LIST, "Set", Kind.SET, "Map", Kind.MAP, "Optional", Kind.OPTIONAL);
@@ -39,8 +38,9 @@ public final class TypeNames {
 
   /** The type that needs no declaration to go by this name, if any. */
   static @Nullable WireType builtIn(String name) {
-    return WireNames.builtIn(BUILT_IN_WRITABLES + name) != null
-        ? WireType.named(Kind.WRITABLE, BUILT_IN_WRITABLES + name)
+    String writable = WireNames.HADOOP_PREFIX + name;
+    return WireNames.builtIn(writable) != null
+        ? WireType.named(Kind.WRITABLE, writable)
         : PLAIN.get(name);
   }
 

@@ -62,19 +62,12 @@ final class ClientHandshake extends Handshake {
     if (received.isReadable()) {
       throw TlsFailures.notTls(); // In TLS the client speaks first.
     }
-    addBelow(tls);
-    addBelow(new TlsFailures());
-    tls.handshakeFuture()
-        .addListener(
-            handshake -> {
-              if (handshake.isSuccess()) {
-                attempt(
-                    () -> {
-                      Tls.peerCertificate(tls);
-                      authenticate();
-                    });
-              }
-            });
+    startTls(
+        tls,
+        () -> {
+          Tls.peerCertificate(tls);
+          authenticate();
+        });
   }
 
   private void authenticate() {

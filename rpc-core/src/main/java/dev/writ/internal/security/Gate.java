@@ -6,15 +6,12 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import com.google.common.base.Throwables;
 import com.google.common.primitives.Longs;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import dev.writ.internal.bytes.BigEndian;
 import dev.writ.internal.call.Failure;
 import dev.writ.internal.call.Limits;
 import dev.writ.internal.call.LogQuota;
 import dev.writ.internal.protocol.Services;
 import dev.writ.internal.transport.Link;
-import dev.writ.internal.wire.Dialect;
-import dev.writ.internal.wire.hadoop.HadoopDialect;
-import dev.writ.internal.wire.writ.NativeDialect;
+import dev.writ.internal.wire.ServerWire;
 import dev.writ.rpc.Status;
 import dev.writ.security.ServerSecurity;
 import java.io.IOException;
@@ -26,7 +23,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,7 +38,7 @@ public final class Gate {
   private static final int BYTES_PER_HANDSHAKE = 2 * Handshake.MOST_BYTES;
 
   private final ServerPolicy policy;
-  private final List<Dialect> dialects = List.of(new NativeDialect(), HadoopDialect.SERVER);
+  private final List<ServerWire> wires;
   private final int mostHandshakes;
   private final ExecutorService blocking;
   private final LogQuota quota = new LogQuota();
@@ -51,13 +47,14 @@ public final class Gate {
   private final Set<Link> strangers = new LinkedHashSet<>();
 
   /** Starts no thread until a connection comes. */
-  public Gate(ServerSecurity security, Services services, Limits limits) {
-    this((ServerPolicy) security, limits, newPool(mostHandshakes(limits)));
+  public Gate(ServerSecurity security, List<ServerWire> wires, Services services, Limits limits) {
+    this((ServerPolicy) security, wires, limits, newPool(mostHandshakes(limits)));
     policy.rules().forEach(rule -> rule.check(services));
   }
 
-  Gate(ServerPolicy policy, Limits limits, ExecutorService blocking) {
+  Gate(ServerPolicy policy, List<ServerWire> wires, Limits limits, ExecutorService blocking) {
     this.policy = policy;
+    this.wires = wires;
     this.mostHandshakes = mostHandshakes(limits);
     this.blocking = blocking;
   }
@@ -104,11 +101,8 @@ public final class Gate {
     return blocking;
   }
 
-  @Nullable Dialect dialectOf(int magic) {
-    return dialects.stream()
-        .filter(dialect -> BigEndian.getInt(dialect.clientPreamble(false), 0) == magic)
-        .findFirst()
-        .orElse(null);
+  List<ServerWire> wires() {
+    return wires;
   }
 
   /** The oldest gives way, so that those who dawdle cannot keep out those who belong. */

@@ -10,6 +10,7 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.util.concurrent.Callable;
@@ -67,6 +68,19 @@ abstract class Handshake extends ChannelInboundHandlerAdapter {
   /** Adds a handler through which all later bytes pass. */
   final void addBelow(ChannelHandler handler) {
     context().pipeline().addBefore(context().name(), null, handler);
+  }
+
+  /** Encrypts all later bytes, and goes on once the two sides have agreed how. */
+  final void startTls(SslHandler tls, Step then) {
+    addBelow(tls);
+    addBelow(new TlsFailures());
+    tls.handshakeFuture()
+        .addListener(
+            handshake -> {
+              if (handshake.isSuccess()) {
+                attempt(then);
+              }
+            });
   }
 
   /** Bytes that came ahead of the protection must not pass for protected ones. */

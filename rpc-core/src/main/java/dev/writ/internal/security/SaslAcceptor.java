@@ -64,8 +64,8 @@ final class SaslAcceptor {
 
   SaslMessage answer(SaslMessage message) throws IOException {
     if (!policy.needsSasl()) {
-      return new SaslMessage(Step.SUCCESS, null);
-    } else if (!offered && (message.step() == Step.NEGOTIATE || message.step() == Step.INITIATE)) {
+      return message.answerWithoutAuthentication();
+    } else if (!offered && message.isOpening()) {
       offered = true;
       return new SaslMessage(Step.NEGOTIATE, null, offers());
     } else if (offered && chosen == null && message.step() == Step.INITIATE) {

@@ -8,6 +8,7 @@ import dev.writ.internal.transport.Link;
 import dev.writ.internal.wire.Dialect;
 import dev.writ.internal.wire.HandshakeException;
 import dev.writ.internal.wire.SaslMessage;
+import dev.writ.internal.wire.ServerWire;
 import dev.writ.internal.wire.Strangers;
 import dev.writ.rpc.Status;
 import dev.writ.security.Caller;
@@ -44,6 +45,7 @@ final class ServerHandshake extends Handshake {
   private final Doorway doorway;
   private Stage stage = Stage.FIRST_BYTE;
   private @Nullable SslHandler tlsHandler;
+  private String magic = "";
   private @Nullable Dialect dialect;
   private boolean preambleSent;
   private @Nullable SaslAcceptor sasl;
@@ -90,36 +92,26 @@ final class ServerHandshake extends Handshake {
   private void encrypt(SslHandler tls) {
     ByteBuf clientHello = Unpooled.copiedBuffer(received);
     received.clear();
-    addBelow(tls);
-    addBelow(new TlsFailures());
-    tls.handshakeFuture()
-        .addListener(
-            handshake -> {
-              if (handshake.isSuccess()) {
-                attempt(() -> encrypted(tls));
-              }
-            });
+    startTls(
+        tls,
+        () -> {
+          tlsHandler = tls;
+          stage = Stage.PREAMBLE;
+        });
     context().pipeline().context(doorway).fireChannelRead(clientHello).fireChannelReadComplete();
   }
 
-  private void encrypted(SslHandler handler) {
-    tlsHandler = handler;
-    stage = Stage.PREAMBLE;
-  }
-
   private boolean readPreamble() throws IOException {
-    if (received.readableBytes() < Integer.BYTES) {
-      return false;
-    }
     if (dialect == null) {
-      dialect = gate.dialectOf(received.getInt(received.readerIndex()));
-    }
-    if (dialect == null) {
-      throw new HandshakeException(
-          "this is a Writ RPC server"
-              + (policy.tls() == null ? " without TLS" : "")
-              + ", and what it got began like "
-              + Strangers.guessClient(received.readString(Integer.BYTES, ISO_8859_1)));
+      if (received.readableBytes() < ServerWire.MAGIC_BYTES) {
+        return false;
+      }
+      magic = received.toString(received.readerIndex(), ServerWire.MAGIC_BYTES, ISO_8859_1);
+      ServerWire wire = ServerWire.choose(gate.wires(), magic);
+      if (wire == null) {
+        throw new HandshakeException(Strangers.wrongClient(magic, policy.tls() != null));
+      }
+      dialect = wire.dialect();
     }
     int length = dialect.clientPreamble(/* withSasl= */ false).length;
     if (received.readableBytes() < length) {
@@ -241,7 +233,7 @@ final class ServerHandshake extends Handshake {
     if (link.isOpen() && wire != null) {
       reply(out -> wire.writeRefusal(out, refusal));
     } else if (link.isOpen() && stage == Stage.PREAMBLE) {
-      send(out -> out.writeCharSequence(refusal.message() + "\n", ISO_8859_1));
+      send(out -> out.writeCharSequence(Strangers.answer(magic, refusal.message()), ISO_8859_1));
     }
     link.closeAfterFlush(cause);
   }

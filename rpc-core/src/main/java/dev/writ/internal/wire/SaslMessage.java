@@ -52,4 +52,17 @@ public record SaslMessage(Step step, byte @Nullable [] token, List<Offer> offers
   public byte[] tokenOrEmpty() {
     return token == null ? new byte[0] : token;
   }
+
+  /** A client that holds any token asks, even a server that wants none. It is told to go on. */
+  public SaslMessage answerWithoutAuthentication() throws ProtocolException {
+    if (!isOpening()) {
+      throw new ProtocolException("SASL cannot begin with " + step);
+    }
+    return new SaslMessage(Step.SUCCESS, null);
+  }
+
+  /** Whether a client may begin with this. */
+  public boolean isOpening() {
+    return step == Step.NEGOTIATE || step == Step.INITIATE;
+  }
 }

@@ -1,11 +1,29 @@
 package dev.writ.internal.wire;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.writ.internal.transport.Link;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A wire as a server uses it. Thread-safe. */
 public interface ServerWire {
-  /** The four bytes with which this wire's clients begin. */
-  int magic();
+  /** How many of a client's first bytes, its magic, choose the wire. */
+  int MAGIC_BYTES = 4;
+
+  /** The wire whose clients begin with these bytes, taken as Latin-1 text, if there is one. */
+  static @Nullable ServerWire choose(List<ServerWire> wires, String magic) {
+    for (ServerWire wire : wires) {
+      if (new String(wire.dialect().clientPreamble(/* withSasl= */ false), ISO_8859_1)
+          .startsWith(magic)) {
+        return wire;
+      }
+    }
+    return null;
+  }
+
+  /** How this wire spells the security handshake. */
+  Dialect dialect();
 
   /** Starts speaking on a link. The session reads what follows the magic. */
   ServerSession accept(Link link, ServerSession.Events events);

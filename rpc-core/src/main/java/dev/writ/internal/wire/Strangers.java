@@ -2,6 +2,7 @@ package dev.writ.internal.wire;
 
 import dev.writ.internal.bytes.Printable;
 import java.net.ProtocolException;
+import org.jspecify.annotations.Nullable;
 
 /** Tells from its first bytes, taken as Latin-1 text, what a peer of another kind seems to be. */
 public final class Strangers {
@@ -36,14 +37,32 @@ public final class Strangers {
   }
 
   /** What a server says of a client that speaks none of its wires. */
-  public static String guessClient(String first) {
+  public static String wrongClient(String first, boolean hasTls) {
+    return "this is a Writ RPC server"
+        + (isTls(first) && !hasTls ? " without TLS" : "")
+        + ", and what it got began like "
+        + guessClient(first);
+  }
+
+  /** Such a client gets the reason as plain text, which a person at curl or netcat can read. */
+  public static String answer(String first, @Nullable String reason) {
+    String text = reason + "\n";
+    return isHttpRequest(first)
+        ? "HTTP/1.1 400 Bad Request\r\nContent-Type: text/plain\r\nContent-Length: "
+            + text.length()
+            + "\r\nConnection: close\r\n\r\n"
+            + text
+        : text;
+  }
+
+  private static String guessClient(String first) {
     if (isHttpRequest(first)) {
       return "an HTTP request";
     }
     return isTls(first) ? "a TLS handshake" : quote(first);
   }
 
-  public static boolean isHttpRequest(String first) {
+  private static boolean isHttpRequest(String first) {
     return first.matches("(?s)(GET |HEAD|POST|PUT |DELE|OPTI|PATC|CONN|PRI ).*");
   }
 

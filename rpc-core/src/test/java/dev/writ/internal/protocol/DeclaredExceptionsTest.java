@@ -2,6 +2,7 @@ package dev.writ.internal.protocol;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.writ.internal.value.Values;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.Map;
@@ -18,8 +19,8 @@ class DeclaredExceptionsTest {
   }
 
   private static DeclaredExceptions of(Class<?> protocol) {
-    TypeRules rules = TypeRules.of(Map.of(), Set.of(), Set.of(), null);
-    return new ProtocolModel(protocol, rules).methods().get(0).exceptions();
+    Values values = new Values(Map.of(), Set.of(), Set.of());
+    return new ProtocolModel(protocol, values).methods().get(0).exceptions();
   }
 
   @Test

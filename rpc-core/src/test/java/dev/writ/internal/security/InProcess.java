@@ -3,15 +3,17 @@ package dev.writ.internal.security;
 import com.google.common.util.concurrent.MoreExecutors;
 import dev.writ.internal.transport.Link;
 import dev.writ.internal.wire.Dialect;
+import dev.writ.internal.wire.ServerWire;
 import java.util.Arrays;
+import java.util.List;
 
 /** The parts of this package in forms that a fuzzer can drive. */
 public final class InProcess {
   private InProcess() {}
 
   /** Guards a link without threads. */
-  public static void guard(Link link, ServerPolicy policy) {
-    new Gate(policy, link.limits(), MoreExecutors.newDirectExecutorService())
+  public static void guard(Link link, ServerWire wire, ServerPolicy policy) {
+    new Gate(policy, List.of(wire), link.limits(), MoreExecutors.newDirectExecutorService())
         .guard(link, grants -> {});
   }
 

@@ -102,7 +102,7 @@ final class UserClasses {
   }
 
   ProtocolModel modelOf(Class<?> protocol) {
-    return new ProtocolModel(protocol, settings.typeRules());
+    return new ProtocolModel(protocol, settings.values());
   }
 
   /** An interface that the user has brought, if there is one of this name. */

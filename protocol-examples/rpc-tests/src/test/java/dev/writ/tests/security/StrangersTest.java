@@ -129,6 +129,18 @@ class StrangersTest extends Guarded {
   }
 
   @Test
+  void aClientOfAnotherKindIsToldWhatItReached() throws Exception {
+    start(ServerSecurity.builder().tokens(USERS));
+
+    assertThat(answerOf(send(plain(), "GET / HTTP/1.1\r\n\r\n")))
+        .startsWith("HTTP/1.1 400 Bad Request")
+        .endsWith("a Writ RPC server, and what it got began like an HTTP request\n");
+    assertThat(answerOf(send(plain(), hex("1603010200"))))
+        .isEqualTo(
+            "this is a Writ RPC server without TLS, and what it got began like a TLS handshake\n");
+  }
+
+  @Test
   void aStrangerGetsLittleMemory() throws Exception {
     start(ServerSecurity.builder().tokens(USERS));
     assertThat(answerOf(send(plain(), HADOOP_NEGOTIATE + hex("00010001"))))

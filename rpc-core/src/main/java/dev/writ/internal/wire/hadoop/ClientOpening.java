@@ -8,7 +8,6 @@ import dev.writ.internal.call.StatedUser;
 import dev.writ.internal.transport.Link;
 import dev.writ.internal.transport.Outbox;
 import dev.writ.internal.wire.SaslMessage;
-import dev.writ.internal.wire.SaslMessage.Step;
 import dev.writ.rpc.Status;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -103,7 +102,9 @@ final class ClientOpening {
   /** Takes the next frame, and returns the context if that ends the handshake. */
   @Nullable ConnectionContext frame(int id, ByteBuf body) throws IOException {
     if (stage == Stage.SASL && id == Frames.SASL) {
-      sasl(SaslBody.read(body));
+      SaslMessage answer = SaslBody.read(body).answerWithoutAuthentication();
+      link.outbox().sendNow(out -> HadoopDialect.SERVER.writeSasl(out, answer));
+      stage = Stage.CONTEXT;
       return null;
     }
     if (stage != Stage.CONTEXT || id != Frames.CONTEXT) {
@@ -115,16 +116,6 @@ final class ClientOpening {
     admit(context.user());
     stage = Stage.OVER;
     return context;
-  }
-
-  /** A client that holds any token asks, even an open server. Success at once tells it to go on. */
-  private void sasl(SaslMessage message) throws ProtocolException {
-    if (message.step() != Step.NEGOTIATE && message.step() != Step.INITIATE) {
-      throw new ProtocolException("SASL cannot begin with " + message.step());
-    }
-    link.outbox()
-        .sendNow(out -> HadoopDialect.SERVER.writeSasl(out, new SaslMessage(Step.SUCCESS, null)));
-    stage = Stage.CONTEXT;
   }
 
   private void admit(@Nullable StatedUser user) throws IOException {

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Works out what an error from one of Hadoop's own servers means. A handler there can throw nearly
- * anything that the server itself does, so codes and class names alone seldom prove a refusal.
+ * anything that the server itself does, so codes and class names alone seldom prove a refusal. A
+ * Writ server sends the exact failure along, and that is taken as it is.
  */
 final class ForeignErrors {
   /** The start of a {@code Throwable.toString()}, with a package and a class name. */
@@ -30,6 +31,9 @@ final class ForeignErrors {
    * @param loader where to look up the ancestors of an exception, which Hadoop does not send
    */
   static Failure ofCall(HadoopError error, @Nullable ClassLoader loader) {
+    if (error.exact() != null) {
+      return error.exact();
+    }
     Outcome unlessFromHandler = isFromDispatch(error) ? Outcome.NOT_EXECUTED : Outcome.UNKNOWN;
     return switch (error.code()) {
       case HadoopError.APPLICATION -> ofApplication(error, loader);
@@ -57,6 +61,9 @@ final class ForeignErrors {
 
   /** The failure of the calls that a fatal error takes with it. */
   static Failure ofConnection(HadoopError error, int callId) {
+    if (error.exact() != null) {
+      return error.exact();
+    }
     boolean isHandshake =
         callId < 0
             && (error.code() == HadoopError.FATAL_UNAUTHORIZED

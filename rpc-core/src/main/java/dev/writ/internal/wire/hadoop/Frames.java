@@ -1,7 +1,5 @@
 package dev.writ.internal.wire.hadoop;
 
-import com.google.common.primitives.Bytes;
-import com.google.common.primitives.Ints;
 import io.netty.buffer.ByteBuf;
 
 /**
@@ -12,9 +10,6 @@ import io.netty.buffer.ByteBuf;
  * </pre>
  */
 final class Frames {
-  /** The letters "hrpc". A version, a service class and one of the two below follow. */
-  static final int MAGIC = 0x68727063;
-
   static final int VERSION = 9;
   static final byte NO_SASL = 0;
   static final byte WITH_SASL = -33;
@@ -27,9 +22,9 @@ final class Frames {
 
   private Frames() {}
 
+  /** The magic, the version, a service class, and whether SASL follows. */
   static byte[] preamble(boolean withSasl) {
-    return Bytes.concat(
-        Ints.toByteArray(MAGIC), new byte[] {VERSION, 0, withSasl ? WITH_SASL : NO_SASL});
+    return new byte[] {'h', 'r', 'p', 'c', VERSION, 0, withSasl ? WITH_SASL : NO_SASL};
   }
 
   static String otherVersion(int version) {

@@ -2,7 +2,6 @@ package dev.writ.internal.wire.hadoop;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.writ.internal.call.Failure;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.transport.FrameReader;
 import dev.writ.internal.transport.Link;
@@ -133,12 +132,12 @@ final class HadoopClientSession extends FrameReader implements ClientSession {
     if (error == null) {
       return events.onResult(id);
     }
-    Failure exact = error.exact();
+
     if (id >= 0) {
-      events.onFailure(id, exact != null ? exact : ForeignErrors.ofCall(error, wire.classLoader()));
+      events.onFailure(id, ForeignErrors.ofCall(error, wire.classLoader()));
     }
     if (header.isFatal()) {
-      events.onGoodbye(exact != null ? exact : ForeignErrors.ofConnection(error, id));
+      events.onGoodbye(ForeignErrors.ofConnection(error, id));
     }
     return null;
   }

@@ -1,7 +1,5 @@
 package dev.writ.internal.wire.hadoop;
 
-import static java.util.Objects.requireNonNullElseGet;
-
 import dev.writ.internal.bytes.Printable;
 import dev.writ.internal.call.Failure;
 import dev.writ.internal.call.StatedUser;
@@ -24,9 +22,7 @@ public enum HadoopDialect implements Dialect {
       ResponseHeader header = ResponseHeader.read(frame);
       HadoopError error = header.error();
       if (error != null) {
-        Failure refusal =
-            requireNonNullElseGet(
-                error.exact(), () -> ForeignErrors.ofConnection(error, header.callId()));
+        Failure refusal = ForeignErrors.ofConnection(error, header.callId());
         throw new HandshakeException(refusal.status(), Printable.of(refusal.message()), null);
       }
       return header.callId() == Frames.SASL ? SaslBody.read(frame) : null;

@@ -148,9 +148,7 @@ final class HadoopServerSession extends FrameReader implements ServerSession {
   @Override
   public void sendGoodbye(Failure failure) {
     if (!opening.sendRefusal()) {
-      ResponseHeader header =
-          new ResponseHeader(Frames.NO_CALL, HadoopError.ofGoodbye(failure), true);
-      link.outbox().sendNow(out -> header.writeFrame(out, 0));
+      link.outbox().sendNow(out -> HadoopDialect.SERVER.writeRefusal(out, failure));
     }
   }
 

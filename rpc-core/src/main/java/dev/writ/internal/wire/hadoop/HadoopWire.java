@@ -5,6 +5,7 @@ import dev.writ.internal.protocol.ProtocolModel;
 import dev.writ.internal.protocol.Services;
 import dev.writ.internal.transport.Link;
 import dev.writ.internal.wire.ClientWire;
+import dev.writ.internal.wire.Dialect;
 import dev.writ.internal.wire.ServerSession;
 import dev.writ.internal.wire.ServerWire;
 
@@ -20,8 +21,8 @@ public final class HadoopWire {
     Directory directory = new Directory(services);
     return new ServerWire() {
       @Override
-      public int magic() {
-        return Frames.MAGIC;
+      public Dialect dialect() {
+        return HadoopDialect.SERVER;
       }
 
       @Override

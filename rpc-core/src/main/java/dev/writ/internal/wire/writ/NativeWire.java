@@ -1,8 +1,5 @@
 package dev.writ.internal.wire.writ;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
-import dev.writ.internal.bytes.BigEndian;
 import dev.writ.internal.call.StatedUser;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.protocol.Services;
@@ -22,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The way into the native wire for clients and servers. */
 public final class NativeWire {
-  private static final int MAGIC = BigEndian.getInt(Frames.PREAMBLE.getBytes(US_ASCII), 0);
 
   private NativeWire() {}
 
@@ -57,8 +53,8 @@ public final class NativeWire {
   public static ServerWire forServer(Values values, Services services) {
     return new ServerWire() {
       @Override
-      public int magic() {
-        return MAGIC;
+      public Dialect dialect() {
+        return new NativeDialect();
       }
 
       @Override
