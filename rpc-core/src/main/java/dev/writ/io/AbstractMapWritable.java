@@ -1,5 +1,7 @@
 package dev.writ.io;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.writ.internal.bytes.Lengths;
 import dev.writ.internal.classes.KeyGuard;
 import dev.writ.internal.classes.ReadScope;
@@ -119,22 +121,23 @@ public abstract class AbstractMapWritable<K extends Writable> extends AbstractMa
     int count = Lengths.check(in.readInt());
     KeyGuard guard =
         entries instanceof KeyTable
-            ? KeyGuard.of("the keys of a MapWritable", count)
+            ? KeyGuard.ofNesting("the keys of a MapWritable", count)
             : KeyGuard.UNNEEDED;
     ReadScope.nested(
         () -> {
           for (int i = 0; i < count; i++) {
-            Writable key = read(in);
-            if (!KeyTable.canOrder(key)) {
-              guard.admit(key);
-            }
-            putRead(key, read(in));
+            Class<?> keyClass = classes.classOf(in.readByte());
+            Object key =
+                KeyTable.canOrder(keyClass)
+                    ? read(keyClass, in)
+                    : guard.read(() -> read(keyClass, in));
+            putRead((Writable) requireNonNull(key), read(classes.classOf(in.readByte()), in));
           }
         });
   }
 
-  private Writable read(DataInput in) throws IOException {
-    return (Writable) WritableType.of(classes.classOf(in.readByte())).read(in);
+  private static Writable read(Class<?> type, DataInput in) throws IOException {
+    return (Writable) WritableType.of(type).read(in);
   }
 
   @SuppressWarnings("unchecked") // Only a sorted map has a narrower K, and comparing checks it.

@@ -62,9 +62,9 @@ final class KeyTable extends AbstractMap<Writable, Writable> {
 
   private Map<Key, Entry<Writable, Writable>> table = new HashMap<>();
 
-  /** Whether many such keys with one hash code can still be searched quickly. */
-  static boolean canOrder(Writable key) {
-    return ORDERED_AS.get(key.getClass()).isPresent();
+  /** Whether many keys of this class with one hash code can still be searched quickly. */
+  static boolean canOrder(Class<?> keyClass) {
+    return ORDERED_AS.get(keyClass).isPresent();
   }
 
   private @Nullable Entry<Writable, Writable> find(@Nullable Object key) {

@@ -85,6 +85,26 @@ class BytesTest {
   }
 
   @Test
+  void readersTakeExactlyTheirOwnBytes() throws IOException {
+    DataOutputBuffer out = new DataOutputBuffer();
+    WritableUtils.writeCompressedByteArray(out, new byte[100]);
+    WritableUtils.writeCompressedByteArray(out, null);
+    out.write(hex("6869 0161 026162"));
+    DataInputBuffer in = new DataInputBuffer(out.toByteArray());
+    Text text = new Text();
+
+    WritableUtils.skipCompressedByteArray(in);
+    WritableUtils.skipCompressedByteArray(in);
+    text.readWithKnownLength(in, 2);
+
+    assertThat(text).hasToString("hi");
+    assertThat(WritableUtils.readStringSafely(in, 1)).isEqualTo("a");
+    assertThatIOException()
+        .isThrownBy(() -> WritableUtils.readStringSafely(in, 1))
+        .withMessage("A text has 2 bytes, but the limit is 1");
+  }
+
+  @Test
   void anInputBufferKeepsToItsRange() throws IOException {
     DataInputBuffer in = new DataInputBuffer();
     in.reset(hex("ff 0161 07 ff"), 1, 3);

@@ -1,14 +1,12 @@
 package dev.writ.io;
 
+import static dev.writ.io.Family.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.DataInput;
-import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -37,10 +35,6 @@ class CodecTest {
     DataOutputBuffer out = new DataOutputBuffer();
     codec.write(value, out);
     return out.toByteArray();
-  }
-
-  private static DataInput stream(byte[] bytes) {
-    return new DataInputStream(new ByteArrayInputStream(bytes));
   }
 
   /** Compares as objects and as bytes at an offset, and returns the sign that both must give. */

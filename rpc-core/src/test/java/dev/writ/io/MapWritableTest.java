@@ -11,6 +11,7 @@ import dev.writ.internal.classes.ClassPolicy;
 import dev.writ.internal.classes.ReadScope;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -121,17 +122,51 @@ class MapWritableTest {
   @Test
   void aPeerCannotSendManyCollidingKeysThatHaveNoOrder() {
     for (long i = 0; i < 1025; i++) {
-      MapWritable key = new MapWritable();
-      key.put(new LongWritable(i << 32), A);
-      map.put(key, A);
+      map.put(colliding(i), A);
     }
     assertThat(new MapWritable(map)).hasSize(1025);
+    assertThatIOException()
+        .isThrownBy(() -> receive(map))
+        .withMessageStartingWith(
+            "More than 1024 of the keys of a MapWritable have the same hash code.");
+  }
+
+  @Test
+  void collisionsInsideCollidingKeysMultiply() throws IOException {
+    MapWritable twoLevels = colliding(0, 33, 32);
+
+    assertThatIOException()
+        .isThrownBy(() -> receive(twoLevels))
+        .withMessageStartingWith(
+            "More than 1024 of the keys of a MapWritable, with the keys inside them, have the same hash code.");
+    assertThatIOException().isThrownBy(() -> receive(colliding(0, 6, 6, 6, 6)));
+    assertThat(new MapWritable(twoLevels)).isEqualTo(twoLevels);
+    assertThat(receive(colliding(0, 32, 32))).isEqualTo(colliding(0, 32, 32));
+  }
+
+  @Test
+  void collisionsInValuesDoNotMultiply() throws IOException {
+    MapWritable value = colliding(0, 33);
+    colliding(0, 33).keySet().forEach(key -> map.put(key, value));
+
+    assertThat(receive(map)).isEqualTo(map);
+  }
+
+  /** Maps with these numbers of keys at each level, which differ by id and all hash alike. */
+  private static MapWritable colliding(long id, int... widths) {
+    MapWritable made = new MapWritable();
+    made.put(new LongWritable(id << 32), A);
+    for (int i = 0; widths.length > 0 && i < widths[0]; i++) {
+      made.put(colliding(id * 100 + i, Arrays.copyOfRange(widths, 1, widths.length)), A);
+    }
+    return made;
+  }
+
+  /** Reads a copy as a call would. */
+  private static MapWritable receive(MapWritable sent) throws IOException {
     ClassPolicy outer = ReadScope.current().enter(ClassPolicy.of(null, Set.of(), Set.of()));
     try {
-      assertThatIOException()
-          .isThrownBy(() -> WritableUtils.cloneInto(new MapWritable(), map))
-          .withMessageStartingWith(
-              "More than 1024 of the keys of a MapWritable have the same hash code.");
+      return readAll(new MapWritable(), stream(bytesOf(sent)));
     } finally {
       ReadScope.current().leave(outer);
     }

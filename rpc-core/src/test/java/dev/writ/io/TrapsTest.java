@@ -109,6 +109,19 @@ class TrapsTest {
   }
 
   @Test
+  void aPrimitiveArrayKeepsToItsDeclaredType() {
+    ArrayPrimitiveWritable ints = new ArrayPrimitiveWritable(int.class);
+    ArrayPrimitiveWritable longs = new ArrayPrimitiveWritable(new long[1]);
+
+    assertThat(ints.getDeclaredComponentType()).isEqualTo(int.class);
+    assertThat(longs.isDeclaredComponentType(long.class)).isFalse();
+    assertThatIllegalArgumentException().isThrownBy(() -> ints.set(new long[1]));
+    assertThatIOException()
+        .isThrownBy(() -> WritableUtils.cloneInto(ints, longs))
+        .withMessage("Expected int[], but the data holds long[]");
+  }
+
+  @Test
   void aCompressedValueIsWrittenAsItIsNow() throws IOException {
     Text field = new Text("first");
     Wrappers.Compressed value = new Wrappers.Compressed(field);
@@ -131,6 +144,10 @@ class TrapsTest {
         .isThrownBy(() -> generic.set(new Text()))
         .withMessageContaining("first 255 types");
     assertThat(bytesOf(generic)).isEqualTo(hex("fe"));
+  }
+
+  @Test
+  void aNullWritableFromAContainerIsTheSingleton() {
     assertThat(WritableUtils.clone(new ObjectWritable(NullWritable.get())).get())
         .isSameAs(NullWritable.get());
   }

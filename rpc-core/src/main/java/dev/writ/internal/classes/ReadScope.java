@@ -39,6 +39,9 @@ public final class ReadScope {
   private long inflated;
   private long emptyElements;
 
+  /** What {@link KeyGuard} has found the key at hand to weigh so far; zero outside any key. */
+  int keyWeight;
+
   /** Reads a value. */
   @FunctionalInterface
   public interface Read<T extends @Nullable Object> {

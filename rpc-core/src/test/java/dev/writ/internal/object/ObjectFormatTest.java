@@ -3,14 +3,19 @@ package dev.writ.internal.object;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import dev.writ.internal.classes.ClassPolicy;
+import dev.writ.internal.classes.ReadScope;
 import dev.writ.io.DataInputBuffer;
 import dev.writ.io.DataOutputBuffer;
+import dev.writ.io.ObjectWritable;
 import dev.writ.io.Text;
 import dev.writ.io.Writable;
 import java.io.IOException;
 import java.time.DayOfWeek;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.hadoop.ipc.protobuf.IpcConnectionContextProtos.UserInformationProto;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -69,6 +74,23 @@ class ObjectFormatTest {
     assertThatIOException()
         .isThrownBy(() -> ObjectFormat.of(int.class).read(new Declared(int.class, null).written()))
         .withMessage("Expected int, but the data holds null");
+  }
+
+  @Test
+  void aProtobufMessageIsReadOnlyWhereItsClassIsAllowed() throws IOException {
+    UserInformationProto message = UserInformationProto.newBuilder().setRealUser("a").build();
+    Declared declared = new Declared(UserInformationProto.class, message);
+
+    assertThatIOException()
+        .isThrownBy(() -> ObjectWritable.readObject(declared.written()))
+        .withMessageEndingWith("it is neither a Writable nor an enum");
+    ClassPolicy outer =
+        ReadScope.current().enter(ClassPolicy.of(null, Set.of(declared.type), Set.of()));
+    try {
+      assertThat(ObjectWritable.readObject(declared.written())).isEqualTo(message);
+    } finally {
+      ReadScope.current().leave(outer);
+    }
   }
 
   @Test
