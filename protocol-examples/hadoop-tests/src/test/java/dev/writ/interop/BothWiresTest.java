@@ -13,6 +13,7 @@ import java.security.PrivilegedAction;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.ipc.CallerContext;
 import org.apache.hadoop.ipc.RPC;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -53,6 +54,23 @@ class BothWiresTest {
       CallerContext.setCurrent(null);
     }
     assertThat(proxy.caller()).isEqualTo("alice");
+  }
+
+  interface Tuner {
+    Shapes.Tuned tuned();
+  }
+
+  @Test
+  void aConfigurableResultGetsTheClientsConfiguration() throws IOException {
+    String target = scheme + "://127.0.0.1:" + writ.serve(Tuner.class, Shapes.Tuned::new);
+    Configuration conf = new Configuration(false);
+
+    try (RpcClient client = RpcClient.builder().hadoopConfiguration(conf).build()) {
+      assertThat(client.proxy(Tuner.class, target).tuned().getConf()).isSameAs(conf);
+    }
+    assertThat(writ.client.proxy(Tuner.class, target).tuned().getConf())
+        .isNotNull()
+        .isNotSameAs(conf);
   }
 
   interface Who {

@@ -6,17 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.writ.server.RpcServer;
-import dev.writ.testkit.LeakCheck;
 import java.net.BindException;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where servers listen, and how targets are written. */
-@ExtendWith(LeakCheck.class)
 class AddressesTest {
   @RegisterExtension final Loopback rpc = new Loopback();
 

@@ -1,7 +1,9 @@
 package dev.writ.tests;
 
 import static dev.writ.rpc.Outcome.NOT_EXECUTED;
-import static dev.writ.tests.Loopback.assertFails;
+import static dev.writ.tests.Expect.assertFails;
+import static dev.writ.tests.Raw.answerOf;
+import static dev.writ.tests.Raw.hex;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -9,27 +11,23 @@ import static org.awaitility.Awaitility.await;
 import com.sun.net.httpserver.HttpServer;
 import dev.writ.rpc.CallContext;
 import dev.writ.rpc.Status;
-import dev.writ.testkit.LeakCheck;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A peer that sends nonsense is told so, and harms nobody else. */
-@ExtendWith(LeakCheck.class)
 class BadBytesTest {
   @RegisterExtension final Loopback rpc = new Loopback();
 
@@ -38,10 +36,6 @@ class BadBytesTest {
   }
 
   private static final String PREAMBLE = "WRIT/1\r\n";
-
-  private static String hex(String hex) {
-    return new String(HexFormat.of().parseHex(hex.replace(" ", "")), ISO_8859_1);
-  }
 
   private static String frame(int type, int flags, long id, String fieldsHex) {
     String fields = hex(fieldsHex);
@@ -83,8 +77,7 @@ class BadBytesTest {
     String sameConnection = bystander.echo("");
 
     try (Socket socket = send(sent)) {
-      assertThat(new String(socket.getInputStream().readAllBytes(), ISO_8859_1))
-          .contains(explanation);
+      assertThat(answerOf(socket)).contains(explanation);
     }
     assertThat(bystander.echo("")).isEqualTo(sameConnection);
   }
@@ -97,7 +90,7 @@ class BadBytesTest {
     for (int length = 1; length < call.length(); length += 3) {
       try (Socket socket = send(call.substring(0, length))) {
         socket.shutdownOutput();
-        socket.getInputStream().readAllBytes();
+        answerOf(socket);
       }
     }
     assertThat(echo.echo("run ")).isEqualTo("run 1");
@@ -110,22 +103,12 @@ class BadBytesTest {
     }
   }
 
-  /** All that a real client sends for one call. */
-  private String recordCall() throws IOException {
-    try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      Echo echo = rpc.client().proxy(Echo.class, "127.0.0.1:" + listener.getLocalPort());
-      var unused = CompletableFuture.runAsync(() -> echo.echo("recorded"));
-      try (Socket socket = listener.accept()) {
-        socket
-            .getOutputStream()
-            .write((PREAMBLE + frame(1, 0, 0, "00".repeat(8))).getBytes(ISO_8859_1));
-        StringBuilder sent = new StringBuilder();
-        while (!sent.toString().endsWith("recorded")) {
-          sent.append((char) socket.getInputStream().read());
-        }
-        return sent.toString();
-      }
-    }
+  private static String recordCall() throws IOException {
+    return Tap.record(Wire.NATIVE, Echo.class, text -> text, echo -> echo.echo("recorded"));
+  }
+
+  private Socket send(String bytes) throws IOException {
+    return Raw.send(Raw.connect(rpc.server().port()), bytes);
   }
 
   @Test
@@ -145,21 +128,15 @@ class BadBytesTest {
       liars.add(liar);
       StringBuilder answer = new StringBuilder();
       while (!answer.toString().endsWith("PONG")) {
-        answer.append((char) liar.getInputStream().read());
+        String next = Raw.read(liar, 1);
+        assertThat(next).as("what follows %s", answer).isNotEmpty();
+        answer.append(next);
       }
     }
     assertThat(echo.echo("x".repeat(500_000))).hasSize(500_000);
     for (Socket liar : liars) {
       liar.close();
     }
-  }
-
-  private Socket send(String bytes) throws IOException {
-    Socket socket = new Socket(InetAddress.getLoopbackAddress(), rpc.server().port());
-    socket.setTcpNoDelay(true);
-    socket.setSoTimeout(30_000);
-    socket.getOutputStream().write(bytes.getBytes(ISO_8859_1));
-    return socket;
   }
 
   static Stream<Arguments> otherServers() {
@@ -178,7 +155,7 @@ class BadBytesTest {
       Echo echo = rpc.client().proxy(Echo.class, "127.0.0.1:" + listener.getLocalPort());
       CompletableFuture<String> call = CompletableFuture.supplyAsync(() -> echo.echo(""));
       try (Socket socket = listener.accept()) {
-        socket.getOutputStream().write(answer.getBytes(ISO_8859_1));
+        Raw.send(socket, answer);
         assertFails(Status.UNAVAILABLE, NOT_EXECUTED, call::join).hasMessageContaining(guess);
       }
     }

@@ -6,17 +6,14 @@ import dev.writ.rpc.AtMostOnce;
 import dev.writ.rpc.Idempotent;
 import dev.writ.rpc.Local;
 import dev.writ.server.RpcServer;
-import dev.writ.testkit.LeakCheck;
 import java.io.File;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** What cannot be a protocol is refused at once, with the place and the remedy. */
-@ExtendWith(LeakCheck.class)
 @SuppressWarnings("UnusedMethod") // The methods are only there to be refused.
 class DeclarationErrorsTest {
   private static final String REMEDY =

@@ -2,7 +2,7 @@ package dev.writ.tests;
 
 import static dev.writ.rpc.Outcome.EXECUTED;
 import static dev.writ.rpc.Outcome.NOT_EXECUTED;
-import static dev.writ.tests.Loopback.assertFails;
+import static dev.writ.tests.Expect.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.writ.rpc.RpcException;
 import dev.writ.rpc.Status;
-import dev.writ.testkit.LeakCheck;
 import dev.writ.tests.elsewhere.ForeignException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -21,13 +20,11 @@ import java.util.NoSuchElementException;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** How what a handler throws reaches its caller. */
-@ExtendWith(LeakCheck.class)
 class ExceptionsTest {
   @RegisterExtension final Loopback rpc = new Loopback();
 

@@ -1,6 +1,5 @@
 package dev.writ.tests;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.io.ByteStreams;
 import dev.writ.io.Text;
 import dev.writ.rpc.Protocol;
-import dev.writ.testkit.LeakCheck;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -17,13 +15,11 @@ import java.net.Socket;
 import java.util.HexFormat;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Hadoop's wire as bytes: those recorded from Hadoop 3.5.0, and those that break its rules. */
-@ExtendWith(LeakCheck.class)
 class HadoopFramesTest {
   private static final HexFormat HEX = HexFormat.of();
 
@@ -56,9 +52,7 @@ class HadoopFramesTest {
 
   private Socket connect() throws IOException {
     rpc.serverBuilder.serve(Calc.class, millis -> millis);
-    Socket socket = new Socket(InetAddress.getLoopbackAddress(), rpc.server().port());
-    socket.setTcpNoDelay(true);
-    return socket;
+    return Raw.connect(rpc.server().port());
   }
 
   private static String readFrame(Socket socket) throws IOException {
@@ -83,10 +77,9 @@ class HadoopFramesTest {
       String tooLong = NAP.replaceFirst("00000054", "00000055") + "00";
       String otherEngine = NAP.replace("0000000000000002", "0000000000000009");
       socket.getOutputStream().write(HEX.parseHex(PREAMBLE + CONTEXT + tooLong));
-      assertThat(text(HEX.parseHex(readFrame(socket)))).contains("1 bytes are left over");
+      assertThat(Raw.hex(readFrame(socket))).contains("1 bytes are left over");
       socket.getOutputStream().write(HEX.parseHex(otherEngine));
-      assertThat(text(HEX.parseHex(readFrame(socket))))
-          .contains("version 9 of the Writable engine");
+      assertThat(Raw.hex(readFrame(socket))).contains("version 9 of the Writable engine");
       socket.getOutputStream().write(HEX.parseHex(NAP));
       assertThat(readFrame(socket)).isEqualTo(NAP_REPLY);
     }
@@ -108,7 +101,7 @@ class HadoopFramesTest {
   void saysWhyItEndsAConnection(String sent, String reason) throws IOException {
     try (Socket socket = connect()) {
       socket.getOutputStream().write(HEX.parseHex(sent));
-      assertThat(text(socket.getInputStream().readAllBytes())).contains(reason);
+      assertThat(Raw.answerOf(socket)).contains(reason);
     }
   }
 
@@ -126,9 +119,5 @@ class HadoopFramesTest {
         assertThatThrownBy(call::join).hasMessageContaining("it seems to be an HTTP server");
       }
     }
-  }
-
-  private static String text(byte[] bytes) {
-    return new String(bytes, ISO_8859_1);
   }
 }

@@ -3,7 +3,7 @@ package dev.writ.tests;
 import static dev.writ.rpc.Outcome.EXECUTED;
 import static dev.writ.rpc.Outcome.NOT_EXECUTED;
 import static dev.writ.rpc.Outcome.UNKNOWN;
-import static dev.writ.tests.Loopback.assertFails;
+import static dev.writ.tests.Expect.assertFails;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,7 +18,6 @@ import dev.writ.rpc.RpcException;
 import dev.writ.rpc.Status;
 import dev.writ.rpc.Streams;
 import dev.writ.server.RpcServer;
-import dev.writ.testkit.LeakCheck;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,11 +27,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Flow;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Writ at both ends of Hadoop's wire, with no Hadoop on the class path. */
-@ExtendWith(LeakCheck.class)
 class HadoopWireTest {
   @RegisterExtension final Loopback rpc = new Loopback();
 

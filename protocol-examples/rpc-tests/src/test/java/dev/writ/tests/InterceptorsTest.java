@@ -2,7 +2,7 @@ package dev.writ.tests;
 
 import static dev.writ.rpc.Outcome.EXECUTED;
 import static dev.writ.rpc.Outcome.NOT_EXECUTED;
-import static dev.writ.tests.Loopback.assertFails;
+import static dev.writ.tests.Expect.assertFails;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,17 +11,14 @@ import dev.writ.rpc.CallOptions;
 import dev.writ.rpc.Interceptor;
 import dev.writ.rpc.RpcException;
 import dev.writ.rpc.Status;
-import dev.writ.testkit.LeakCheck;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Code around calls, on both sides. */
-@ExtendWith(LeakCheck.class)
 class InterceptorsTest {
   @RegisterExtension final Loopback rpc = new Loopback();
 

@@ -1,5 +1,6 @@
 package dev.writ.tests;
 
+import static dev.writ.tests.Expect.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -30,7 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class OperatingTest {
-  @RegisterExtension final Loopback loopback = new Loopback();
+  @RegisterExtension final Loopback rpc = new Loopback();
 
   private final CountDownLatch release = new CountDownLatch(1);
 
@@ -57,19 +58,19 @@ class OperatingTest {
 
   @Test
   void healthFollowsTheApplicationAndThenTheDrain() {
-    Health health = loopback.proxy(Health.class);
+    Health health = rpc.proxy(Health.class);
     List<Health.State> whileClosing = new CopyOnWriteArrayList<>();
-    loopback.server().beforeDrain(() -> whileClosing.add(health.check()));
+    rpc.server().beforeDrain(() -> whileClosing.add(health.check()));
 
     try (Stream<Health.State> watch = Streams.consume(health.watch())) {
       Iterator<Health.State> states = watch.iterator();
       assertThat(states.next()).isEqualTo(Health.State.SERVING).isEqualTo(health.check());
-      loopback.server().setServing(false);
+      rpc.server().setServing(false);
       assertThat(states.next()).isEqualTo(Health.State.NOT_SERVING).isEqualTo(health.check());
-      loopback.server().setServing(true);
+      rpc.server().setServing(true);
       assertThat(states.next()).isEqualTo(Health.State.SERVING);
 
-      loopback.server().close();
+      rpc.server().close();
 
       assertThat(states.next()).isEqualTo(Health.State.NOT_SERVING);
       assertThat(states.hasNext()).as("the stream ends well, and is not cut").isFalse();
@@ -88,8 +89,8 @@ class OperatingTest {
           @Override
           public void cancel() {}
         };
-    loopback.serverBuilder.drainTimeout(Duration.ofHours(1));
-    loopback.serverBuilder.intercept(
+    rpc.serverBuilder.drainTimeout(Duration.ofHours(1));
+    rpc.serverBuilder.intercept(
         call -> {
           Flow.Publisher<?> states = (Flow.Publisher<?>) call.proceed();
           return (Flow.Publisher<Object>)
@@ -119,32 +120,30 @@ class OperatingTest {
                       });
         });
 
-    try (Stream<Health.State> watch = Streams.consume(loopback.proxy(Health.class).watch())) {
+    try (Stream<Health.State> watch = Streams.consume(rpc.proxy(Health.class).watch())) {
       subscribed.await();
-      loopback.server().close();
+      rpc.server().close();
       assertThat(watch.toList()).isEmpty();
     }
   }
 
   @Test
   void builtInServicesPassTheInterceptors() {
-    loopback.serverBuilder.intercept(
+    rpc.serverBuilder.intercept(
         call -> {
           throw RpcException.refuse(Status.PERMISSION_DENIED, call.protocol());
         });
 
-    Loopback.assertFails(
-            Status.PERMISSION_DENIED, Outcome.NOT_EXECUTED, loopback.proxy(Health.class)::check)
+    assertFails(Status.PERMISSION_DENIED, Outcome.NOT_EXECUTED, rpc.proxy(Health.class)::check)
         .hasMessageEndingWith("writ.Health");
-    Loopback.assertFails(
-            Status.PERMISSION_DENIED, Outcome.NOT_EXECUTED, loopback.proxy(Catalog.class)::describe)
+    assertFails(Status.PERMISSION_DENIED, Outcome.NOT_EXECUTED, rpc.proxy(Catalog.class)::describe)
         .hasMessageEndingWith("writ.Catalog");
   }
 
   @Test
   void theCatalogListsWhatIsServedAndAUserMayReplaceABuiltIn() {
-    loopback.serverBuilder.serve(Vault.class, new SlowVault());
-    loopback.serverBuilder.serve(
+    rpc.serverBuilder.serve(Vault.class, new SlowVault());
+    rpc.serverBuilder.serve(
         Health.class,
         new Health() {
           @Override
@@ -158,8 +157,8 @@ class OperatingTest {
           }
         });
 
-    assertThat(loopback.proxy(Health.class).check()).isEqualTo(Health.State.NOT_SERVING);
-    assertThat(loopback.proxy(Catalog.class).describe())
+    assertThat(rpc.proxy(Health.class).check()).isEqualTo(Health.State.NOT_SERVING);
+    assertThat(rpc.proxy(Catalog.class).describe())
         .hasSize(3)
         .first()
         .isEqualTo(
@@ -173,9 +172,9 @@ class OperatingTest {
 
   @Test
   void loadCountsQueuedAndRefusedCalls() throws Exception {
-    loopback.serverBuilder.handlerThreads(1).maxMessageBytes(10_000);
-    Vault vault = loopback.connect(Vault.class, new SlowVault());
-    RpcServer server = loopback.server();
+    rpc.serverBuilder.handlerThreads(1).maxMessageBytes(10_000);
+    Vault vault = rpc.connect(Vault.class, new SlowVault());
+    RpcServer server = rpc.server();
     Future<?> held = inBackground(vault);
     await().until(() -> server.load().calls() == 1 && server.load().queuedCalls() == 0);
     CompletableFuture<Void> waiting = vault.later("quick");
@@ -183,15 +182,12 @@ class OperatingTest {
 
     await().until(() -> server.load().queuedCalls() == 2);
     assertThat(server.load().bufferedBytes()).isPositive();
-    assertThat(server.load().connections())
-        .isEqualTo(loopback.client().load().connections())
-        .isOne();
-    assertThat(loopback.client().load().calls()).isEqualTo(3);
+    assertThat(server.load().connections()).isEqualTo(rpc.client().load().connections()).isOne();
+    assertThat(rpc.client().load().calls()).isEqualTo(3);
 
     try (RpcClient other = RpcClient.builder().build()) {
       Vault wordy = other.proxy(Vault.class, server.target());
-      Loopback.assertFails(
-          Status.TOO_LARGE, Outcome.NOT_EXECUTED, wordy.later("x".repeat(20_000))::join);
+      assertFails(Status.TOO_LARGE, Outcome.NOT_EXECUTED, wordy.later("x".repeat(20_000))::join);
     }
     release.countDown();
     held.get();
@@ -201,7 +197,7 @@ class OperatingTest {
     assertThat(server.load().queuedCalls()).isZero();
     assertThat(server.load().refusedCalls()).isOne();
     server.close();
-    await().until(() -> loopback.client().load().connections() == 0);
+    await().until(() -> rpc.client().load().connections() == 0);
   }
 
   private static Future<?> inBackground(Vault vault) {
@@ -217,9 +213,9 @@ class OperatingTest {
 
   @Test
   void slowCallsAreLoggedSparinglyAndWithoutArguments() throws Exception {
-    loopback.serverBuilder.slowCallThreshold(Duration.ofMillis(50));
+    rpc.serverBuilder.slowCallThreshold(Duration.ofMillis(50));
     SlowVault handler = new SlowVault();
-    Vault vault = loopback.connect(Vault.class, handler);
+    Vault vault = rpc.connect(Vault.class, handler);
     ByteArrayOutputStream log = new ByteArrayOutputStream();
     PrintStream stderr = System.err;
     System.setErr(new PrintStream(log, true, UTF_8));
@@ -228,9 +224,7 @@ class OperatingTest {
           Stream.generate(() -> vault.later("swordfish")).limit(100).toList();
       await()
           .until(
-              () ->
-                  loopback.server().load().calls() == 100
-                      && loopback.server().load().queuedCalls() == 0);
+              () -> rpc.server().load().calls() == 100 && rpc.server().load().queuedCalls() == 0);
       handler.answer.completeOnTimeout(null, 120, MILLISECONDS).get();
       calls.forEach(CompletableFuture::join);
       await().until(() -> log.toString(UTF_8).contains("Slow call"));

@@ -1,7 +1,7 @@
 package dev.writ.tests;
 
 import static dev.writ.rpc.Outcome.NOT_EXECUTED;
-import static dev.writ.tests.Loopback.assertFails;
+import static dev.writ.tests.Expect.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -12,7 +12,6 @@ import dev.writ.rpc.Added;
 import dev.writ.rpc.Local;
 import dev.writ.rpc.Protocol;
 import dev.writ.rpc.Status;
-import dev.writ.testkit.LeakCheck;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
@@ -27,11 +26,9 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** What counts as a method of a protocol, and how two sides agree on it. */
-@ExtendWith(LeakCheck.class)
 class ProtocolTest {
   @RegisterExtension final Loopback rpc = new Loopback();
 

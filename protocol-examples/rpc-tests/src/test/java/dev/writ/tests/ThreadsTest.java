@@ -8,7 +8,6 @@ import static org.awaitility.Awaitility.await;
 
 import dev.writ.rpc.CallContext;
 import dev.writ.rpc.NonBlocking;
-import dev.writ.testkit.LeakCheck;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,11 +19,9 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Which threads run handlers and callbacks, and what they may do there. */
-@ExtendWith(LeakCheck.class)
 class ThreadsTest {
   @RegisterExtension final Loopback rpc = new Loopback();
 

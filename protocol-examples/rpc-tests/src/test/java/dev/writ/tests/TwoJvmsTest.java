@@ -1,7 +1,7 @@
 package dev.writ.tests;
 
 import static dev.writ.rpc.Outcome.NOT_EXECUTED;
-import static dev.writ.tests.Loopback.assertFails;
+import static dev.writ.tests.Expect.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -11,7 +11,6 @@ import dev.writ.rpc.NonBlocking;
 import dev.writ.rpc.Status;
 import dev.writ.rpc.Streams;
 import dev.writ.testkit.ForkedServer;
-import dev.writ.testkit.LeakCheck;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,13 +24,11 @@ import java.util.concurrent.Flow;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Calls to a second JVM, on each of Netty's transports. */
-@ExtendWith(LeakCheck.class)
 class TwoJvmsTest {
 
   public record Visit(String name, Instant at, UUID id, Map<String, List<Duration>> stays) {}

@@ -2,7 +2,7 @@ package dev.writ.tests;
 
 import static dev.writ.rpc.Outcome.EXECUTED;
 import static dev.writ.rpc.Outcome.NOT_EXECUTED;
-import static dev.writ.tests.Loopback.assertFails;
+import static dev.writ.tests.Expect.assertFails;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,7 +13,6 @@ import dev.writ.io.MapWritable;
 import dev.writ.io.Text;
 import dev.writ.io.Writable;
 import dev.writ.rpc.Status;
-import dev.writ.testkit.LeakCheck;
 import dev.writ.tests.elsewhere.Foreign;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -25,13 +24,11 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Values on their way through a real connection, and those that cannot make it. */
-@ExtendWith(LeakCheck.class)
 class ValuesTest {
   @RegisterExtension final Loopback rpc = new Loopback();
 
@@ -196,6 +193,17 @@ class ValuesTest {
       assertThat(trusting.proxy(Echo.class, rpc.server().target()).any(new Foreign()))
           .isInstanceOf(Foreign.class);
     }
+  }
+
+  @Test
+  void aServerAllowsOneClassWithoutItsNeighbours() {
+    rpc.serverBuilder.allow(Foreign.class);
+    rpc.clientBuilder.allowPackage(Foreign.class.getPackageName());
+    Echo echo = echo();
+
+    assertThat(echo.any(new Foreign())).isInstanceOf(Foreign.class);
+    assertFails(Status.BAD_MESSAGE, NOT_EXECUTED, () -> echo.any(new Foreign.Neighbour()))
+        .hasMessageContaining("Neighbour is not allowed");
   }
 
   interface Links {

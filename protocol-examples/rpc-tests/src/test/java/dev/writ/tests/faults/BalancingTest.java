@@ -3,14 +3,15 @@ package dev.writ.tests.faults;
 import static dev.writ.rpc.Outcome.NOT_EXECUTED;
 import static dev.writ.rpc.Status.PERMISSION_DENIED;
 import static dev.writ.rpc.Status.UNAVAILABLE;
-import static dev.writ.tests.faults.Expect.assertFails;
-import static dev.writ.tests.faults.Expect.eventually;
+import static dev.writ.tests.Expect.assertFails;
+import static dev.writ.tests.Expect.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.writ.client.Resolver;
 import dev.writ.client.RpcClient;
 import dev.writ.rpc.CallOptions;
 import dev.writ.testkit.LocalServer;
+import dev.writ.tests.Wire;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -3,8 +3,8 @@ package dev.writ.tests.faults;
 import static dev.writ.rpc.Outcome.NOT_EXECUTED;
 import static dev.writ.rpc.Outcome.UNKNOWN;
 import static dev.writ.rpc.Status.CANCELLED;
-import static dev.writ.tests.faults.Expect.assertFails;
-import static dev.writ.tests.faults.Expect.eventually;
+import static dev.writ.tests.Expect.assertFails;
+import static dev.writ.tests.Expect.eventually;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.writ.client.RpcClient;
 import dev.writ.rpc.CallContext;
+import dev.writ.tests.Wire;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;

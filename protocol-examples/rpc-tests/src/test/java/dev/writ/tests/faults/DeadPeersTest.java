@@ -5,8 +5,8 @@ import static dev.writ.rpc.Outcome.UNKNOWN;
 import static dev.writ.rpc.Status.DEADLINE_EXCEEDED;
 import static dev.writ.rpc.Status.UNAVAILABLE;
 import static dev.writ.testkit.Relay.Direction.TO_CLIENT;
-import static dev.writ.tests.faults.Expect.assertFails;
-import static dev.writ.tests.faults.Expect.eventually;
+import static dev.writ.tests.Expect.assertFails;
+import static dev.writ.tests.Expect.eventually;
 import static java.time.Duration.ofMillis;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,6 +16,9 @@ import dev.writ.rpc.CallContext;
 import dev.writ.rpc.CallOptions;
 import dev.writ.testkit.LocalServer;
 import dev.writ.testkit.Relay;
+import dev.writ.tests.Expect;
+import dev.writ.tests.Tap;
+import dev.writ.tests.Wire;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -23,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DeadPeersTest {
   private static final Duration SILENCE = ofMillis(900);
@@ -60,6 +64,19 @@ class DeadPeersTest {
 
     assertThat(desk.ask("wait")).isEqualTo("wait");
     assertThat(relay.acceptedConnections()).isOne();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aMessageThatCrawlsOverASlowLinkIsNotTakenForSilence(boolean isRequest) throws IOException {
+    Tap link = rig.keep(new Tap(rig.serve(server -> server.silenceTimeout(SILENCE)).port()));
+    Desk desk = rig.connect(impatientClient(), Wire.NATIVE, Wire.NATIVE.target(link.port()));
+    int size = 32 << 16;
+    link.pace = SILENCE.dividedBy(20);
+
+    byte[] reply = desk.swap("slow", new byte[isRequest ? size : 0], isRequest ? 0 : size).join();
+
+    assertThat(reply.length).isEqualTo(isRequest ? 0 : size);
   }
 
   @Test

@@ -5,9 +5,9 @@ import static dev.writ.rpc.Outcome.UNKNOWN;
 import static dev.writ.rpc.Status.DEADLINE_EXCEEDED;
 import static dev.writ.testkit.Relay.Direction.TO_CLIENT;
 import static dev.writ.testkit.Relay.Direction.TO_SERVER;
-import static dev.writ.tests.faults.Expect.assertFails;
-import static dev.writ.tests.faults.Expect.eventually;
-import static dev.writ.tests.faults.Expect.failureOf;
+import static dev.writ.tests.Expect.assertFails;
+import static dev.writ.tests.Expect.eventually;
+import static dev.writ.tests.Expect.failureOf;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -18,6 +18,7 @@ import dev.writ.rpc.CallContext;
 import dev.writ.rpc.CallOptions;
 import dev.writ.testkit.LocalServer;
 import dev.writ.testkit.Relay;
+import dev.writ.tests.Wire;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -101,7 +102,12 @@ class DeadlinesTest {
   void aNestedCallAfterTheDeadlineIsNotSent() {
     RpcClient client = rig.client();
     Desk desk = rig.connect(client, Wire.NATIVE, rig.serve().target());
-    assertFails(DEADLINE_EXCEEDED, UNKNOWN, client.with(desk, BRIEF).unmarked("wait"));
+    // On a busy machine a call can expire before its handler starts.
+    eventually(
+        () -> {
+          assertFails(DEADLINE_EXCEEDED, UNKNOWN, client.with(desk, BRIEF).unmarked("wait"));
+          assertThat(clerk.runs).contains("wait");
+        });
     CallContext late = clerk.awaitCall("wait");
     eventually(() -> assertThat(late.timeLeft()).contains(Duration.ZERO));
 

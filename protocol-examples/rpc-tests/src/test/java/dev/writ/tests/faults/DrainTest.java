@@ -4,8 +4,8 @@ import static dev.writ.rpc.Outcome.NOT_EXECUTED;
 import static dev.writ.rpc.Outcome.UNKNOWN;
 import static dev.writ.rpc.Status.UNAVAILABLE;
 import static dev.writ.testkit.Relay.Direction.TO_CLIENT;
-import static dev.writ.tests.faults.Expect.assertFails;
-import static dev.writ.tests.faults.Expect.eventually;
+import static dev.writ.tests.Expect.assertFails;
+import static dev.writ.tests.Expect.eventually;
 import static java.time.Duration.ofMillis;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,9 +16,10 @@ import dev.writ.rpc.CallContext;
 import dev.writ.server.RpcServer;
 import dev.writ.testkit.LocalServer;
 import dev.writ.testkit.Relay;
+import dev.writ.tests.Expect;
+import dev.writ.tests.Raw;
+import dev.writ.tests.Wire;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -51,8 +52,7 @@ class DrainTest {
     CompletableFuture<Void> stopped = CompletableFuture.runAsync(server::stop);
     eventually(
         () ->
-            assertThatThrownBy(
-                    () -> new Socket(InetAddress.getLoopbackAddress(), server.port()).close())
+            assertThatThrownBy(() -> Raw.connect(server.port()).close())
                 .isInstanceOf(IOException.class));
     assertFails(
         UNAVAILABLE,

@@ -1,13 +1,12 @@
 package dev.writ.tests.faults;
 
-import static dev.writ.tests.faults.Expect.eventually;
-import static java.time.Duration.ofMillis;
+import static dev.writ.tests.Expect.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.writ.rpc.Streams;
+import dev.writ.tests.Expect;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.awaitility.Awaitility;
 
 /** Publishes items of one size for as long as it may, and counts them. Thread-safe. */
 final class Endless {
@@ -29,15 +28,8 @@ final class Endless {
         });
   }
 
-  /** Waits until it has begun and then made nothing for a while, and returns the count. */
   int awaitStall() {
-    AtomicInteger seen = new AtomicInteger();
-    Awaitility.await()
-        .pollInterval(ofMillis(20))
-        .during(ofMillis(150))
-        .atMost(Expect.PATIENCE)
-        .until(() -> seen.getAndSet(emitted.get()) == seen.get() && seen.get() > 0);
-    return seen.get();
+    return Expect.stall(emitted::get);
   }
 
   void awaitCancellation() {

@@ -5,7 +5,7 @@ import static dev.writ.rpc.Outcome.NOT_EXECUTED;
 import static dev.writ.rpc.Status.APPLICATION_ERROR;
 import static dev.writ.rpc.Status.BAD_MESSAGE;
 import static dev.writ.rpc.Status.OVERLOADED;
-import static dev.writ.tests.faults.Expect.assertFails;
+import static dev.writ.tests.Expect.assertFails;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +14,7 @@ import dev.writ.rpc.AtMostOnce;
 import dev.writ.rpc.NonBlocking;
 import dev.writ.rpc.Outcome;
 import dev.writ.rpc.Status;
+import dev.writ.tests.Wire;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;

@@ -2,7 +2,7 @@ package dev.writ.tests.faults;
 
 import static dev.writ.testkit.Relay.Direction.TO_CLIENT;
 import static dev.writ.testkit.Relay.Direction.TO_SERVER;
-import static dev.writ.tests.faults.Expect.eventually;
+import static dev.writ.tests.Expect.eventually;
 import static java.time.Duration.ofMillis;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +13,8 @@ import dev.writ.client.RpcClient;
 import dev.writ.testkit.ForkedServer;
 import dev.writ.testkit.Relay;
 import dev.writ.testkit.Relay.Direction;
+import dev.writ.tests.Expect;
+import dev.writ.tests.Wire;
 import dev.writ.tests.faults.Caller.End;
 import dev.writ.tests.faults.Caller.Kind;
 import java.nio.file.Path;

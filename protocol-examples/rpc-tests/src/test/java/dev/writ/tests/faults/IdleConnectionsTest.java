@@ -7,9 +7,10 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.writ.server.RpcServer;
 import dev.writ.testkit.ForkedServer;
 import dev.writ.testkit.ServerSetup;
+import dev.writ.tests.Raw;
+import dev.writ.tests.Wire;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,19 +49,19 @@ class IdleConnectionsTest {
     ForkedServer server =
         rig.keep(Scale.measured(Setup.class, "-Xmx128m").property("writ.full", Scale.FULL).start());
     List<Recording> steps =
-        Recording.of(wire, server, desk -> desk.ask("first"), desk -> desk.ask("second"));
+        Recording.of(wire, server.port(), desk -> desk.ask("first"), desk -> desk.ask("second"));
     Desk desk = rig.connect(wire, server.target());
     long heapBefore = Long.parseLong(desk.ask("heap"));
 
     List<Socket> sockets = new ArrayList<>();
     for (int i = 0; i < CONNECTIONS; i++) {
-      sockets.add(rig.keep(new Socket(InetAddress.getLoopbackAddress(), server.port())));
-      assertThat(steps.get(0).replayOn(sockets.get(i))).asString().contains("first");
+      sockets.add(rig.keep(Raw.connect(server.port())));
+      assertThat(steps.get(0).replayOn(sockets.get(i))).contains("first");
     }
     Uninterruptibles.sleepUninterruptibly(ofSeconds(Scale.pick(0, 7))); // Past the silence timeout.
     long heapEach = (Long.parseLong(desk.ask("heap")) - heapBefore) / CONNECTIONS;
     for (Socket socket : sockets) {
-      assertThat(steps.get(1).replayOn(socket)).asString().contains("second");
+      assertThat(steps.get(1).replayOn(socket)).contains("second");
     }
 
     long resident = peakResidentMib(server);

@@ -1,6 +1,6 @@
 package dev.writ.tests.faults;
 
-import static dev.writ.tests.faults.Expect.eventually;
+import static dev.writ.tests.Expect.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.writ.client.Resolver;

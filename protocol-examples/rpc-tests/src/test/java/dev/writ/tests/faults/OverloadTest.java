@@ -2,23 +2,28 @@ package dev.writ.tests.faults;
 
 import static dev.writ.rpc.Outcome.NOT_EXECUTED;
 import static dev.writ.rpc.Status.OVERLOADED;
+import static dev.writ.rpc.Status.TOO_LARGE;
 import static dev.writ.testkit.Relay.Direction.TO_CLIENT;
-import static dev.writ.tests.faults.Expect.assertFails;
-import static dev.writ.tests.faults.Expect.eventually;
+import static dev.writ.tests.Expect.assertFails;
+import static dev.writ.tests.Expect.eventually;
 import static java.time.Duration.ofMillis;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.writ.server.RpcServer;
 import dev.writ.testkit.LocalServer;
 import dev.writ.testkit.Relay;
+import dev.writ.tests.Expect;
+import dev.writ.tests.Raw;
+import dev.writ.tests.Wire;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -62,6 +67,33 @@ class OverloadTest {
 
     assertThat(rig.connect(wire, target).ask("polite")).isEqualTo("polite");
     assertAdmits(30, flood, "maxCalls");
+  }
+
+  interface Promiser {
+    CompletableFuture<String> promise();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void futuresThatHandlersHaveNotCompletedCountAsCalls(Wire wire) {
+    CompletableFuture<String> kept = new CompletableFuture<>();
+    Promiser handler =
+        () -> {
+          clerk.runs.add("promise");
+          return kept.copy();
+        };
+    String target =
+        rig.serve(server -> server.serve(Promiser.class, handler).handlerThreads(1).maxCalls(40))
+            .target();
+    Promiser promiser = rig.client().proxy(Promiser.class, wire.target(target));
+
+    List<CompletableFuture<String>> admitted = many(30, promiser::promise);
+    eventually(() -> assertThat(clerk.runs).hasSize(30));
+
+    assertFails(OVERLOADED, NOT_EXECUTED, promiser.promise()).hasMessageContaining("maxCalls");
+    kept.complete("kept");
+    admitted.forEach(call -> assertThat(call.join()).isEqualTo("kept"));
+    assertThat(promiser.promise().join()).isEqualTo("kept");
   }
 
   @ParameterizedTest
@@ -138,11 +170,49 @@ class OverloadTest {
 
   @ParameterizedTest
   @EnumSource
+  void refusalsThatNobodyReadsDoNotPileUp(Wire wire) throws IOException {
+    RpcServer server =
+        rig.keep(RpcServer.builder().serve(Desk.class, clerk).maxMessageBytes(200).start());
+    List<Recording> steps =
+        Recording.of(
+            wire,
+            server.port(),
+            desk -> desk.ask("hello"),
+            desk -> assertFails(TOO_LARGE, NOT_EXECUTED, () -> desk.ask("x".repeat(200))));
+    Socket deaf = rig.keep(Raw.connect(server.port()));
+    steps.get(0).replayOn(deaf);
+    String hundred = steps.get(1).sent().repeat(100);
+    AtomicInteger sent = new AtomicInteger();
+
+    CompletableFuture<Void> flood =
+        CompletableFuture.runAsync(
+            () -> {
+              try {
+                for (; sent.get() < 1_000_000; sent.addAndGet(100)) {
+                  Raw.send(deaf, hundred);
+                }
+              } catch (IOException closed) {
+                // The test is over.
+              }
+            });
+    eventually(() -> assertThat(server.load().bufferedBytes()).isGreaterThan(MIB / 8));
+    Expect.stall(sent::get);
+
+    assertThat(flood).isNotDone();
+    assertThat(server.load().bufferedBytes()).isLessThan(4 * MIB);
+    assertThat(rig.connect(wire, server.target()).ask("polite")).isEqualTo("polite");
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void halfReceivedCallsCountUntilTheirSenderIsGivenUp(Wire wire) throws IOException {
     LocalServer server =
         rig.serve(builder -> builder.maxBufferedBytes(4 * MIB).silenceTimeout(ofMillis(900)));
-    byte[] call =
-        Recording.of(wire, server, desk -> desk.swap("half", new byte[2 * MIB + MIB / 2], 0).join())
+    String call =
+        Recording.of(
+                wire,
+                server.port(),
+                desk -> desk.swap("half", new byte[2 * MIB + MIB / 2], 0).join())
             .get(0)
             .sent();
     Desk desk = rig.connect(wire, server.target());
@@ -150,9 +220,7 @@ class OverloadTest {
     // The probe may overtake the stalled call and take its room, and then both are tried again.
     eventually(
         () -> {
-          rig.keep(new Socket(InetAddress.getLoopbackAddress(), server.port()))
-              .getOutputStream()
-              .write(call, 0, call.length - 1000);
+          Raw.send(rig.keep(Raw.connect(server.port())), call.substring(0, call.length() - 1000));
           IntStream.range(0, 20).forEach(i -> desk.ask("small"));
           assertFails(OVERLOADED, NOT_EXECUTED, desk.swap("probe", new byte[2 * MIB], 0));
         });

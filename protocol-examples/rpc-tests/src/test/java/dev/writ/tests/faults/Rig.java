@@ -7,6 +7,8 @@ import dev.writ.testkit.LocalServer;
 import dev.writ.testkit.Relay;
 import dev.writ.testkit.ServerSetup;
 import dev.writ.testkit.TestServer;
+import dev.writ.tests.Expect;
+import dev.writ.tests.Wire;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;

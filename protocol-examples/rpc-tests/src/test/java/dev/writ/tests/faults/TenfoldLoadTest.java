@@ -1,6 +1,6 @@
 package dev.writ.tests.faults;
 
-import static dev.writ.tests.faults.Expect.eventually;
+import static dev.writ.tests.Expect.eventually;
 import static java.time.Duration.ofMillis;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -13,6 +13,7 @@ import dev.writ.rpc.RpcException;
 import dev.writ.server.RpcServer;
 import dev.writ.testkit.ForkedServer;
 import dev.writ.testkit.ServerSetup;
+import dev.writ.tests.Wire;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;

@@ -2,11 +2,12 @@ package dev.writ.tests.faults;
 
 import static dev.writ.rpc.Outcome.NOT_EXECUTED;
 import static dev.writ.rpc.Status.UNAVAILABLE;
-import static dev.writ.tests.faults.Expect.assertFails;
+import static dev.writ.tests.Expect.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.writ.server.RpcServer;
+import dev.writ.tests.Wire;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.StandardProtocolFamily;

@@ -1,6 +1,6 @@
 package dev.writ.tests.security;
 
-import static dev.writ.tests.Loopback.assertFails;
+import static dev.writ.tests.Expect.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.writ.client.RpcClient;
@@ -9,6 +9,7 @@ import dev.writ.rpc.Health;
 import dev.writ.rpc.Outcome;
 import dev.writ.rpc.Status;
 import dev.writ.security.Caller;
+import dev.writ.tests.Wire;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
@@ -31,5 +32,22 @@ class BuiltInsTest extends Guarded {
         Status.UNAUTHENTICATED,
         Outcome.NOT_EXECUTED,
         client(clientTls()).proxy(Health.class, target)::check);
+  }
+
+  @Test
+  void aRightToABuiltInServiceShowsNothingElse() throws Exception {
+    start(serverTls().tokens(USERS).permit(Caller.anyone(), Health.class));
+    RpcClient bob = client(clientTls().token(BOB));
+
+    assertThat(bob.proxy(Health.class, server.target()).check()).isEqualTo(Health.State.SERVING);
+    assertFails(
+        Status.PERMISSION_DENIED,
+        Outcome.NOT_EXECUTED,
+        bob.proxy(Catalog.class, server.target())::describe);
+    assertFails(
+            Status.UNIMPLEMENTED,
+            Outcome.NOT_EXECUTED,
+            bob.proxy(Health.class, Wire.HADOOP.target(server.port()))::check)
+        .hasMessageEndingWith("writ.Health is answered only on the native wire");
   }
 }

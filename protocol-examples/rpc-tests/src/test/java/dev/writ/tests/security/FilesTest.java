@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.writ.security.ClientSecurity;
 import dev.writ.security.ServerSecurity;
+import dev.writ.tests.Wire;
 import io.netty.pkitesting.CertificateBuilder.Algorithm;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +37,7 @@ class FilesTest extends Guarded {
     Path both = Files.writeString(folder.resolve("both.pem"), text.replaceAll("\r?\n", "\r\n"));
 
     start(ServerSecurity.builder().tls(both, both));
-    assertThat(desk(Wire.WRIT, clientTls()).whoAmI()).isEqualTo("nobody");
+    assertThat(desk(Wire.NATIVE, clientTls()).whoAmI()).isEqualTo("nobody");
   }
 
   @Test

@@ -1,6 +1,6 @@
 package dev.writ.tests.security;
 
-import static dev.writ.tests.Loopback.assertFails;
+import static dev.writ.tests.Expect.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +14,7 @@ import dev.writ.security.ServerSecurity;
 import dev.writ.security.Token;
 import dev.writ.security.TokenStore;
 import dev.writ.server.RpcServer;
+import dev.writ.tests.Wire;
 import dev.writ.tests.security.Pki.Identity;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -37,15 +38,6 @@ abstract class Guarded {
               .filter(user -> user.equals("alice") || user.equals("bob"))
               .map(user -> new TokenStore.Entry(user, SECRET.getBytes(UTF_8)));
 
-  enum Wire {
-    WRIT,
-    HADOOP;
-
-    String target(int port) {
-      return (this == WRIT ? "" : "hadoop://") + "127.0.0.1:" + port;
-    }
-  }
-
   interface Desk {
     String whoAmI();
 
@@ -57,7 +49,8 @@ abstract class Guarded {
   Identity serverIdentity;
   RpcServer server;
   final AtomicInteger runs = new AtomicInteger();
-  final RpcServer.Builder serverBuilder = RpcServer.builder().serve(Desk.class, new Clerk());
+  final Desk clerk = new Clerk();
+  final RpcServer.Builder serverBuilder = RpcServer.builder().serve(Desk.class, clerk);
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
 
   private final class Clerk implements Desk {

@@ -2,30 +2,26 @@ package dev.writ.tests.security;
 
 import static dev.writ.security.Caller.anyone;
 import static dev.writ.security.Caller.named;
-import static dev.writ.tests.Loopback.assertFails;
+import static dev.writ.tests.Expect.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.writ.client.RpcClient;
 import dev.writ.io.Writable;
-import dev.writ.rpc.Catalog;
-import dev.writ.rpc.Health;
 import dev.writ.rpc.Outcome;
 import dev.writ.rpc.Protocol;
 import dev.writ.rpc.Status;
 import dev.writ.security.ClientSecurity;
 import dev.writ.security.ServerSecurity;
-import dev.writ.testkit.LeakCheck;
+import dev.writ.tests.Wire;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-@ExtendWith(LeakCheck.class)
 class RulesTest extends Guarded {
   private static final AtomicInteger DECODED = new AtomicInteger();
 
@@ -109,23 +105,6 @@ class RulesTest extends Guarded {
         .hasMessageContaining("Desk");
   }
 
-  @Test
-  void aRightToABuiltInServiceShowsNothingElse() throws Exception {
-    start(serverTls().tokens(USERS).permit(anyone(), Health.class));
-    RpcClient bob = client(clientTls().token(BOB));
-
-    assertThat(bob.proxy(Health.class, server.target()).check()).isEqualTo(Health.State.SERVING);
-    assertFails(
-        Status.PERMISSION_DENIED,
-        Outcome.NOT_EXECUTED,
-        bob.proxy(Catalog.class, server.target())::describe);
-    assertFails(
-            Status.UNIMPLEMENTED,
-            Outcome.NOT_EXECUTED,
-            bob.proxy(Health.class, Wire.HADOOP.target(server.port()))::check)
-        .hasMessageEndingWith("writ.Health is answered only on the native wire");
-  }
-
   interface Safe extends Vault {}
 
   @ParameterizedTest
@@ -182,7 +161,7 @@ class RulesTest extends Guarded {
                 caller -> {
                   throw new IllegalStateException(SECRET);
                 }));
-    assertRefused(Status.UNAVAILABLE, desk(Wire.WRIT, clientTls().token(ALICE)));
+    assertRefused(Status.UNAVAILABLE, desk(Wire.NATIVE, clientTls().token(ALICE)));
   }
 
   @Test

@@ -1,10 +1,11 @@
 package dev.writ.tests.security;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static dev.writ.tests.Raw.answerOf;
+import static dev.writ.tests.Raw.hex;
+import static dev.writ.tests.Raw.send;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.writ.client.RpcClient;
 import dev.writ.rpc.AtMostOnce;
 import dev.writ.rpc.CallContext;
 import dev.writ.rpc.RpcException;
@@ -12,58 +13,37 @@ import dev.writ.security.ClientSecurity;
 import dev.writ.security.Protection;
 import dev.writ.security.ServerSecurity;
 import dev.writ.security.Token;
-import dev.writ.server.RpcServer;
-import dev.writ.testkit.LeakCheck;
+import dev.writ.tests.Raw;
+import dev.writ.tests.Tap;
+import dev.writ.tests.Wire;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Peers that do not keep to the handshake, and bytes that change on their way. */
-@ExtendWith(LeakCheck.class)
 class StrangersTest extends Guarded {
   private static final String HADOOP_NEGOTIATE =
       "hrpc" + hex("0900df 0000000e 0a08021000184122002801 021001");
   private static final String NATIVE_NEGOTIATE =
       "WRIT/1\r\n" + hex("00000010 09 00 0000000000000000 01 00000000 00");
 
-  private static String hex(String digits) {
-    return new String(HexFormat.of().parseHex(digits.replace(" ", "")), ISO_8859_1);
-  }
-
-  private Socket send(Socket socket, String bytes) throws IOException {
-    closing(socket).getOutputStream().write(bytes.getBytes(ISO_8859_1));
-    return socket;
-  }
-
   private Socket plain() throws IOException {
-    return new Socket(InetAddress.getLoopbackAddress(), server.port());
+    return closing(Raw.connect(server.port()));
   }
 
-  private static String answerOf(Socket socket) throws IOException {
-    return new String(socket.getInputStream().readAllBytes(), ISO_8859_1);
-  }
-
-  /** All that a client sends to an open server for one call of whoAmI. */
   private String recordCall(Wire wire) throws IOException {
-    try (RpcServer open = serverBuilder.start();
-        Tap tap = new Tap(open.port());
-        RpcClient client = RpcClient.builder().build()) {
-      client.proxy(Desk.class, wire.target(tap.port())).whoAmI();
-      runs.set(0);
-      return tap.fromClient.toString();
-    }
+    String call = Tap.record(wire, Desk.class, clerk, Desk::whoAmI);
+    runs.set(0);
+    return call;
   }
 
   @ParameterizedTest
@@ -71,14 +51,14 @@ class StrangersTest extends Guarded {
   void aCallBeforeTheHandshakeEndsIsRefused(Wire wire) throws Exception {
     String call = recordCall(wire);
     String midway =
-        wire == Wire.WRIT
+        wire == Wire.NATIVE
             ? NATIVE_NEGOTIATE + call.substring(8)
             : HADOOP_NEGOTIATE + call.substring(7);
     start(serverTls().tokens(USERS));
 
     for (String early : List.of(call, midway)) {
       Socket tls = pki.context(null).getSocketFactory().createSocket("127.0.0.1", server.port());
-      assertThat(answerOf(send(tls, early)))
+      assertThat(answerOf(send(closing(tls), early)))
           .contains("the server requires authentication by a token")
           .doesNotContain("Desk");
     }
@@ -160,7 +140,7 @@ class StrangersTest extends Guarded {
     List<Socket> dawdlers =
         List.of(send(plain(), ""), send(plain(), hex("160303")), send(plain(), "WRIT"));
     for (Socket dawdler : dawdlers) {
-      dawdler.setSoTimeout(30_000);
+
       assertThat(answerOf(dawdler)).isEmpty();
     }
   }
@@ -176,7 +156,7 @@ class StrangersTest extends Guarded {
     }
     assertThat(desk(Wire.HADOOP, ClientSecurity.builder().token(ALICE)).whoAmI())
         .isEqualTo("alice");
-    dawdlers.get(0).setSoTimeout(30_000);
+
     assertThat(answerOf(dawdlers.get(0))).as("the offer, then the end").contains("DIGEST-MD5");
   }
 

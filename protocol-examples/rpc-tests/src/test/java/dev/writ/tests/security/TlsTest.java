@@ -6,20 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.writ.security.ClientSecurity;
 import dev.writ.security.ServerSecurity;
-import dev.writ.testkit.LeakCheck;
+import dev.writ.tests.Wire;
 import dev.writ.tests.security.Pki.Identity;
 import java.nio.file.Files;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** PEM files get BoringSSL here, where it loads; an SSLContext always gets the JDK's TLS. */
-@ExtendWith(LeakCheck.class)
 class TlsTest extends Guarded {
   enum Source {
     PEM,
@@ -82,7 +80,7 @@ class TlsTest extends Guarded {
   void anExpiredServerCertificateIsRefused(Source source) throws Exception {
     serverIdentity = pki.issue(Pki.expired(Pki.forLoopback()));
     start(serverTls());
-    assertRefused(desk(Wire.WRIT, trusting(source))).hasMessageContaining("has expired");
+    assertRefused(desk(Wire.NATIVE, trusting(source))).hasMessageContaining("has expired");
   }
 
   @Test
@@ -90,7 +88,7 @@ class TlsTest extends Guarded {
     serverIdentity =
         pki.save(Pki.expired(Pki.forLoopback()).setIsCertificateAuthority(true).buildSelfSigned());
     start(serverTls());
-    assertRefused(desk(Wire.WRIT, ClientSecurity.builder().tls(serverIdentity.certificate())))
+    assertRefused(desk(Wire.NATIVE, ClientSecurity.builder().tls(serverIdentity.certificate())))
         .hasMessageContaining("the certificate is valid only from");
   }
 
@@ -99,8 +97,8 @@ class TlsTest extends Guarded {
   void anUntrustedServerCertificateIsRefused(Source source) throws Exception {
     serverIdentity = new Pki(folder).issue(Pki.forLoopback());
     start(serverTls());
-    assertRefused(desk(Wire.WRIT, trusting(source))).hasMessageContaining("is not trusted");
-    assertRefused(desk(Wire.WRIT, ClientSecurity.builder().tls()))
+    assertRefused(desk(Wire.NATIVE, trusting(source))).hasMessageContaining("is not trusted");
+    assertRefused(desk(Wire.NATIVE, ClientSecurity.builder().tls()))
         .hasMessageContaining("is not trusted");
   }
 
@@ -110,8 +108,8 @@ class TlsTest extends Guarded {
       throws Exception {
     serverIdentity = pki.issue(Pki.named("CN=other").addSanDnsName("other.example"));
     start(serverTls());
-    assertRefused(desk(Wire.WRIT, trusting(source))).hasMessageContaining("is for another host");
-    assertThat(desk(Wire.WRIT, trusting(source).serverName("other.example")).whoAmI())
+    assertRefused(desk(Wire.NATIVE, trusting(source))).hasMessageContaining("is for another host");
+    assertThat(desk(Wire.NATIVE, trusting(source).serverName("other.example")).whoAmI())
         .isEqualTo("nobody");
   }
 
@@ -140,16 +138,16 @@ class TlsTest extends Guarded {
   @Test
   void aNewCertificateIsUsedOnceItsKeyHasComeToo() throws Exception {
     start(serverTls());
-    Desk connected = desk(Wire.WRIT, clientTls());
+    Desk connected = desk(Wire.NATIVE, clientTls());
     connected.whoAmI();
     Pki next = new Pki(folder);
     Identity renewed = next.issue(Pki.forLoopback());
 
     Files.copy(renewed.certificate(), serverIdentity.certificate(), REPLACE_EXISTING);
-    assertThat(desk(Wire.WRIT, clientTls()).whoAmI()).isEqualTo("nobody");
+    assertThat(desk(Wire.NATIVE, clientTls()).whoAmI()).isEqualTo("nobody");
 
     Files.copy(renewed.key(), serverIdentity.key(), REPLACE_EXISTING);
-    Desk stale = desk(Wire.WRIT, clientTls());
+    Desk stale = desk(Wire.NATIVE, clientTls());
     assertRefused(stale).hasMessageContaining("is not trusted");
     assertThat(connected.whoAmI()).isEqualTo("nobody");
 

@@ -12,8 +12,9 @@ import dev.writ.security.ClientSecurity;
 import dev.writ.security.Protection;
 import dev.writ.security.ServerSecurity;
 import dev.writ.security.Token;
-import dev.writ.testkit.LeakCheck;
 import dev.writ.testkit.Relay;
+import dev.writ.tests.Tap;
+import dev.writ.tests.Wire;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,11 +23,9 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-@ExtendWith(LeakCheck.class)
 class TokensTest extends Guarded {
   @ParameterizedTest
   @EnumSource
@@ -77,10 +76,11 @@ class TokensTest extends Guarded {
     Tap tap = closing(new Tap(server.port()));
     assertRefused(
             client(ClientSecurity.builder().token(ALICE))
-                .proxy(Desk.class, Wire.WRIT.target(tap.port())))
+                .proxy(Desk.class, Wire.NATIVE.target(tap.port())))
         .hasMessageContaining("only inside TLS");
     assertThat(tap.fromClient).isEmpty();
-    assertRefused(deskWithoutSecurity(Wire.WRIT)).hasMessageContaining("a token on Hadoop's wire");
+    assertRefused(deskWithoutSecurity(Wire.NATIVE))
+        .hasMessageContaining("a token on Hadoop's wire");
   }
 
   @Test
@@ -90,10 +90,11 @@ class TokensTest extends Guarded {
             .mutualTls(serverIdentity.certificate(), serverIdentity.key(), pki.authority)
             .tokens(USERS));
     Pki.Identity host = pki.issue(Pki.named("CN=host"));
-    assertRefused(desk(Wire.WRIT, clientTls().token(ALICE)));
-    assertRefused(desk(Wire.WRIT, ClientSecurity.builder().tls(pki.context(host))));
+    assertRefused(desk(Wire.NATIVE, clientTls().token(ALICE)));
+    assertRefused(desk(Wire.NATIVE, ClientSecurity.builder().tls(pki.context(host))));
     assertThat(
-            desk(Wire.WRIT, ClientSecurity.builder().tls(pki.context(host)).token(ALICE)).whoAmI())
+            desk(Wire.NATIVE, ClientSecurity.builder().tls(pki.context(host)).token(ALICE))
+                .whoAmI())
         .isEqualTo("alice");
   }
 
@@ -156,9 +157,9 @@ class TokensTest extends Guarded {
                   return USERS.find(identifier);
                 }));
     CompletableFuture<String> bob =
-        CompletableFuture.supplyAsync(desk(Wire.WRIT, clientTls().token(BOB))::whoAmI);
+        CompletableFuture.supplyAsync(desk(Wire.NATIVE, clientTls().token(BOB))::whoAmI);
     asked.await();
-    assertThat(desk(Wire.WRIT, clientTls().token(ALICE)).whoAmI()).isEqualTo("alice");
+    assertThat(desk(Wire.NATIVE, clientTls().token(ALICE)).whoAmI()).isEqualTo("alice");
     answer.countDown();
     assertThat(bob.get()).isEqualTo("bob");
   }
@@ -168,10 +169,10 @@ class TokensTest extends Guarded {
     Path all = Files.writeString(folder.resolve("tokens"), "alice:" + SECRET + "\n");
     Path own = Files.copy(all, folder.resolve("token"));
     start(serverTls().tokenFile(all));
-    assertThat(desk(Wire.WRIT, clientTls().tokenFile(own)).whoAmI()).isEqualTo("alice");
+    assertThat(desk(Wire.NATIVE, clientTls().tokenFile(own)).whoAmI()).isEqualTo("alice");
 
     Files.writeString(all, "bob:" + SECRET + "\n");
-    Desk desk = desk(Wire.WRIT, clientTls().tokenFile(own));
+    Desk desk = desk(Wire.NATIVE, clientTls().tokenFile(own));
     assertRefused(desk);
 
     Files.writeString(own, "\uFEFF# Saved on Windows\r\n\r\n bob : " + SECRET + " \r\n");

@@ -1,6 +1,6 @@
-package dev.writ.tests.faults;
+package dev.writ.tests;
 
-enum Wire {
+public enum Wire {
   NATIVE(""),
   HADOOP("hadoop://");
 
@@ -10,7 +10,11 @@ enum Wire {
     this.scheme = scheme;
   }
 
-  String target(String... addresses) {
+  public String target(String... addresses) {
     return scheme + String.join(",", addresses);
+  }
+
+  public String target(int port) {
+    return target("127.0.0.1:" + port);
   }
 }

@@ -1,4 +1,4 @@
-package dev.writ.tests.faults;
+package dev.writ.tests;
 
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
@@ -11,18 +11,21 @@ import dev.writ.rpc.RpcException;
 import dev.writ.rpc.Status;
 import java.time.Duration;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
 import org.assertj.core.api.AbstractThrowableAssert;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 
-final class Expect {
+/** Waiting for a condition, and checking how a call failed. */
+public final class Expect {
   /** Far longer than anything should take, and shorter than the default deadline and drain. */
-  static final Duration PATIENCE = ofSeconds(20);
+  public static final Duration PATIENCE = ofSeconds(20);
 
   private Expect() {}
 
-  static void eventually(ThrowingRunnable assertion) {
+  public static void eventually(ThrowingRunnable assertion) {
     Awaitility.await()
         .pollInSameThread()
         .pollDelay(Duration.ZERO)
@@ -31,22 +34,33 @@ final class Expect {
         .untilAsserted(assertion);
   }
 
-  static RpcException failureOf(ThrowingCallable call) {
+  /** Waits until a count has begun and then stood still for a while, and returns it. */
+  public static int stall(IntSupplier count) {
+    AtomicInteger seen = new AtomicInteger();
+    Awaitility.await()
+        .pollInterval(ofMillis(20))
+        .during(ofMillis(150))
+        .atMost(PATIENCE)
+        .until(() -> seen.getAndSet(count.getAsInt()) == seen.get() && seen.get() > 0);
+    return seen.get();
+  }
+
+  public static RpcException failureOf(ThrowingCallable call) {
     Throwable thrown = catchThrowable(call);
     assertThat(thrown).as("the call's failure").isNotNull();
     return RpcException.find(thrown).orElseThrow(() -> new AssertionError(thrown));
   }
 
-  static RpcException failureOf(Future<?> call) {
+  public static RpcException failureOf(Future<?> call) {
     return failureOf(() -> call.get(PATIENCE.toSeconds(), SECONDS));
   }
 
-  static AbstractThrowableAssert<?, RpcException> assertFails(
+  public static AbstractThrowableAssert<?, RpcException> assertFails(
       Status status, Outcome outcome, ThrowingCallable call) {
     return assertThat(failureOf(call)).hasMessageStartingWith(status + " (" + outcome + ")");
   }
 
-  static AbstractThrowableAssert<?, RpcException> assertFails(
+  public static AbstractThrowableAssert<?, RpcException> assertFails(
       Status status, Outcome outcome, Future<?> call) {
     return assertFails(status, outcome, () -> call.get(PATIENCE.toSeconds(), SECONDS));
   }

@@ -1,28 +1,49 @@
-package dev.writ.tests.security;
+package dev.writ.tests;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.writ.client.RpcClient;
+import dev.writ.server.RpcServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
-/** Sits on one connection, where it reads all and can change what the client sends. */
+/**
+ * Sits on one connection, where it reads all, can slow it, and can change what the client sends.
+ */
 @SuppressWarnings("JdkObsolete") // The buffers are shared between threads.
-final class Tap implements AutoCloseable {
+public final class Tap implements AutoCloseable {
   private final ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-  final StringBuffer fromClient = new StringBuffer();
-  final StringBuffer fromServer = new StringBuffer();
+  public final StringBuffer fromClient = new StringBuffer();
+  public final StringBuffer fromServer = new StringBuffer();
 
   /** Gets bytes as Latin-1 text. */
-  volatile UnaryOperator<String> change = UnaryOperator.identity();
+  public volatile UnaryOperator<String> change = UnaryOperator.identity();
 
-  Tap(int serverPort) throws IOException {
+  /** How long each read, of at most 64 KiB, takes to get across. */
+  public volatile Duration pace = Duration.ZERO;
+
+  public Tap(int serverPort) throws IOException {
     new Thread(() -> relay(serverPort)).start();
   }
 
-  int port() {
+  /** All that a client sends to an open server, from its first byte, to make one call. */
+  public static <T> String record(Wire wire, Class<T> protocol, T served, Consumer<T> call)
+      throws IOException {
+    try (RpcServer server = RpcServer.builder().serve(protocol, served).start();
+        Tap tap = new Tap(server.port());
+        RpcClient client = RpcClient.builder().build()) {
+      call.accept(client.proxy(protocol, wire.target(tap.port())));
+      return tap.fromClient.toString();
+    }
+  }
+
+  public int port() {
     return listener.getLocalPort();
   }
 
@@ -36,13 +57,13 @@ final class Tap implements AutoCloseable {
     }
   }
 
-  private static void copy(
-      Socket from, Socket to, StringBuffer seen, UnaryOperator<String> change) {
+  private void copy(Socket from, Socket to, StringBuffer seen, UnaryOperator<String> change) {
     byte[] buffer = new byte[1 << 16];
     try {
       for (int count; (count = from.getInputStream().read(buffer)) >= 0; ) {
         String bytes = new String(buffer, 0, count, ISO_8859_1);
         seen.append(bytes);
+        Uninterruptibles.sleepUninterruptibly(pace);
         to.getOutputStream().write(change.apply(bytes).getBytes(ISO_8859_1));
       }
       to.shutdownOutput();
