@@ -2,6 +2,7 @@ package dev.writ.tests;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.base.Splitter;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.writ.client.RpcClient;
 import dev.writ.server.RpcServer;
@@ -10,6 +11,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
@@ -25,7 +27,7 @@ public final class Tap implements AutoCloseable {
   /** Gets bytes as Latin-1 text. */
   public volatile UnaryOperator<String> change = UnaryOperator.identity();
 
-  /** How long each read, of at most 64 KiB, takes to get across. */
+  /** How long each KiB takes to get across. */
   public volatile Duration pace = Duration.ZERO;
 
   public Tap(int serverPort) throws IOException {
@@ -63,12 +65,18 @@ public final class Tap implements AutoCloseable {
       for (int count; (count = from.getInputStream().read(buffer)) >= 0; ) {
         String bytes = new String(buffer, 0, count, ISO_8859_1);
         seen.append(bytes);
-        Uninterruptibles.sleepUninterruptibly(pace);
-        to.getOutputStream().write(change.apply(bytes).getBytes(ISO_8859_1));
+        deliver(change.apply(bytes), to);
       }
       to.shutdownOutput();
     } catch (IOException closed) {
       // The other direction has ended.
+    }
+  }
+
+  private void deliver(String bytes, Socket to) throws IOException {
+    for (String piece : pace.isZero() ? List.of(bytes) : Splitter.fixedLength(1024).split(bytes)) {
+      Uninterruptibles.sleepUninterruptibly(pace);
+      Raw.send(to, piece);
     }
   }
 

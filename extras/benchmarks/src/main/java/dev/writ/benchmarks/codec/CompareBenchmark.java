@@ -40,9 +40,21 @@ public class CompareBenchmark {
 
   /** A number after the class is the length of a prefix that all keys share. */
   @Param({
-    "BooleanWritable", "ByteWritable", "ShortWritable", "IntWritable", "LongWritable",
-    "FloatWritable", "DoubleWritable", "VIntWritable", "VLongWritable", "MD5Hash",
-    "BytesWritable", "Text", "Text:12", "Text:100"
+    "BooleanWritable",
+    "ByteWritable",
+    "ShortWritable",
+    "IntWritable",
+    "LongWritable",
+    "FloatWritable",
+    "DoubleWritable",
+    "VIntWritable",
+    "VLongWritable",
+    "MD5Hash",
+    "BytesWritable",
+    "BytesWritable:20",
+    "Text",
+    "Text:12",
+    "Text:100"
   })
   public String type;
 

@@ -71,7 +71,7 @@ class DeadPeersTest {
   void aMessageThatCrawlsOverASlowLinkIsNotTakenForSilence(boolean isRequest) throws IOException {
     Tap link = rig.keep(new Tap(rig.serve(server -> server.silenceTimeout(SILENCE)).port()));
     Desk desk = rig.connect(impatientClient(), Wire.NATIVE, Wire.NATIVE.target(link.port()));
-    int size = 32 << 16;
+    int size = 30 << 10; // The socket takes it at once, so its sender sees no progress.
     link.pace = SILENCE.dividedBy(20);
 
     byte[] reply = desk.swap("slow", new byte[isRequest ? size : 0], isRequest ? 0 : size).join();

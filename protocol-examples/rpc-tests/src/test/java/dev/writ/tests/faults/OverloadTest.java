@@ -23,7 +23,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -182,13 +181,12 @@ class OverloadTest {
     Socket deaf = rig.keep(Raw.connect(server.port()));
     steps.get(0).replayOn(deaf);
     String hundred = steps.get(1).sent().repeat(100);
-    AtomicInteger sent = new AtomicInteger();
 
     CompletableFuture<Void> flood =
         CompletableFuture.runAsync(
             () -> {
               try {
-                for (; sent.get() < 1_000_000; sent.addAndGet(100)) {
+                for (int i = 0; i < 10_000; i++) {
                   Raw.send(deaf, hundred);
                 }
               } catch (IOException closed) {
@@ -196,7 +194,7 @@ class OverloadTest {
               }
             });
     eventually(() -> assertThat(server.load().bufferedBytes()).isGreaterThan(MIB / 8));
-    Expect.stall(sent::get);
+    Expect.stall(() -> (int) server.load().bufferedBytes());
 
     assertThat(flood).isNotDone();
     assertThat(server.load().bufferedBytes()).isLessThan(4 * MIB);
