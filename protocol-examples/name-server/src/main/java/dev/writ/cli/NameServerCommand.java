@@ -10,7 +10,6 @@ import java.io.PrintWriter;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
@@ -54,12 +53,7 @@ final class NameServerCommand implements Callable<Integer> {
       description = "Listen here instead, so that --host only picks this member out of --peers.")
   @Nullable String listen;
 
-  @Option(
-      names = "--peers",
-      split = ",",
-      paramLabel = "HOST:PORT:RAFTPORT",
-      description = "All 3 or 5 members of the cluster, this one included.")
-  @Nullable List<String> peers;
+  @Mixin ClusterOptions clusterOptions;
 
   @Option(
       names = "--insecure",
@@ -67,33 +61,6 @@ final class NameServerCommand implements Callable<Integer> {
   boolean insecure;
 
   @Mixin ServerSecurityOptions clients;
-
-  @ArgGroup(exclusive = false, heading = "%nMutual TLS between members, from PEM files:%n")
-  @Nullable PeerTls tls;
-
-  @SuppressWarnings("NullAway.Init")
-  static final class PeerTls {
-    @Option(
-        names = "--peer-cert",
-        required = true,
-        paramLabel = "FILE",
-        description = "This member's certificate, which names its host in --peers.")
-    Path certificate;
-
-    @Option(
-        names = "--peer-key",
-        required = true,
-        paramLabel = "FILE",
-        description = "Its private key.")
-    Path key;
-
-    @Option(
-        names = "--peer-ca",
-        required = true,
-        paramLabel = "FILE",
-        description = "The authority that signs the members, and no one else.")
-    Path authority;
-  }
 
   @ArgGroup(exclusive = false, heading = "%nMetrics for Prometheus:%n")
   @Nullable MetricsOptions metrics;
@@ -141,46 +108,29 @@ final class NameServerCommand implements Callable<Integer> {
     if (port < 0 || port > 65535) {
       throw new IllegalArgumentException("--port must be from 0 to 65535, but was " + port);
     }
-    Membership cluster = membership();
+    Membership cluster = clusterOptions.membershipAt(host, port);
     String own = host != null ? host : cluster == null ? "127.0.0.1" : cluster.self().host();
     String address = listen != null ? listen : own;
     if (!insecure) {
       checkExposure(address, cluster);
     }
     if (cluster != null && cluster.tls() != null) {
-      clients.checkWritersBeside(cluster.tls());
+      clients.keepApartFrom(cluster.tls());
     }
-    return new Settings(data, unbracketed(address), port, cluster, clients.build(), insecure);
-  }
-
-  private @Nullable Membership membership() {
-    if (peers == null) {
-      if (tls != null) {
-        throw new IllegalArgumentException("--peer-cert is for a cluster; give --peers too");
-      }
-      return null;
-    }
-    List<Peer> all = peers.stream().map(Peer::parse).toList();
-    return new Membership(
-        selfAmong(all),
-        all,
-        tls == null ? null : new Membership.Tls(tls.certificate, tls.key, tls.authority));
+    return new Settings(
+        data, ClusterOptions.unbracketed(address), port, cluster, clients.build(), insecure);
   }
 
   /** Nothing unguarded goes on the network unless that was asked for. */
   private void checkExposure(String address, @Nullable Membership cluster) throws IOException {
     boolean exposed = !isLoopback(address);
-    Membership.Tls members = cluster == null ? null : cluster.tls();
-    if (cluster != null && members == null) {
+    if (cluster != null && cluster.tls() == null) {
       for (Peer peer : cluster.peers()) {
         if (exposed || !isLoopback(peer.host())) {
           throw new IOException(
               "off loopback, members need --peer-cert, --peer-key and --peer-ca, or --insecure");
         }
       }
-    }
-    if (exposed && !clients.authenticates() && members != null) {
-      clients.fallBackOn(members);
     }
     if (exposed && !clients.authenticates()) {
       throw new IOException(
@@ -196,21 +146,5 @@ final class NameServerCommand implements Callable<Integer> {
     } catch (UnknownHostException e) {
       throw new IOException("cannot find the host " + host, e);
     }
-  }
-
-  private Peer selfAmong(List<Peer> all) {
-    List<Peer> matches = all.stream().filter(peer -> peer.port() == port).toList();
-    if (matches.size() > 1 && host != null) {
-      String wanted = unbracketed(host);
-      matches = matches.stream().filter(peer -> unbracketed(peer.host()).equals(wanted)).toList();
-    }
-    if (matches.size() != 1) {
-      throw new IllegalArgumentException("--port and --host must pick out this member in --peers");
-    }
-    return matches.get(0);
-  }
-
-  private static String unbracketed(String host) {
-    return host.replaceAll("[\\[\\]]", "");
   }
 }

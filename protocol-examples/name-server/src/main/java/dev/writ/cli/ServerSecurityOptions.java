@@ -7,8 +7,14 @@ import dev.writ.rpc.Health;
 import dev.writ.security.Caller;
 import dev.writ.security.ServerSecurity;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -55,22 +61,42 @@ final class ServerSecurityOptions {
     return authority != null || tokenFile != null || kerberos != null;
   }
 
-  /** Demands of clients what members demand of each other, unless another TLS was asked for. */
-  void fallBackOn(Membership.Tls members) {
-    if (certificate == null && key == null) {
+  /**
+   * Whoever the members' authority vouches for can rewrite the log, so it must vouch for no client.
+   * A member may show clients its own certificate, though.
+   */
+  void keepApartFrom(Membership.Tls members) throws IOException {
+    if (certificate == null && key == null && (authority != null || tokenFile != null)) {
       certificate = members.certificate();
       key = members.key();
-      authority = members.authority();
+    }
+    if (authority == null) {
+      return;
+    }
+    for (Certificate ofMembers : certificatesIn(members.authority())) {
+      for (Certificate ofClients : certificatesIn(authority)) {
+        require(
+            !vouchesFor(ofMembers, ofClients) && !vouchesFor(ofClients, ofMembers),
+            "--tls-ca and --peer-ca share an authority, so a client could act as a member; give clients an authority of their own, --token-file or --kerberos");
+      }
     }
   }
 
-  /** Whoever the members' authority signs can write through the Raft port, writer or not. */
-  void checkWritersBeside(Membership.Tls members) throws IOException {
-    require(
-        writers.length == 0
-            || authority == null
-            || Files.mismatch(authority, members.authority()) >= 0,
-        "--writer would restrict no one, since every client could act as a member; give --tls-cert with a --tls-ca other than --peer-ca, or with --token-file");
+  private static Collection<? extends Certificate> certificatesIn(Path pem) throws IOException {
+    try (InputStream in = Files.newInputStream(pem)) {
+      return CertificateFactory.getInstance("X.509").generateCertificates(in);
+    } catch (CertificateException e) {
+      throw new IOException(pem + " holds no PEM certificate: " + e.getMessage(), e);
+    }
+  }
+
+  private static boolean vouchesFor(Certificate issuer, Certificate other) {
+    try {
+      other.verify(issuer.getPublicKey());
+      return true;
+    } catch (GeneralSecurityException signedByAnother) {
+      return other.getPublicKey().equals(issuer.getPublicKey());
+    }
   }
 
   /** Null if nothing is demanded. */

@@ -8,12 +8,14 @@ import java.util.function.LongSupplier;
  * recovers by itself. Removals are never refused.
  */
 record Capacity(Registry registry, LongSupplier freeDiskBytes, long heapBytes) {
-  /** For a batch that is under way, removals, elections, and the log's preallocation. */
-  static final long DISK_RESERVE = 4 << 20;
+  /** For removals, elections and the log of the calls that go on, between two snapshots. */
+  static final long DISK_RESERVE = 8 << 20;
+
+  private static final long LEAST_LOG_BYTES = 16 << 20;
 
   void checkRoomToBind() {
     long free = freeDiskBytes.getAsLong();
-    long reserve = DISK_RESERVE + registry.storedBytes(); // only a snapshot can shrink the log
+    long reserve = reserve();
     if (free < reserve) {
       throw new IllegalStateException(
           "the name server's disk is full: %d bytes are free, and it keeps %d in reserve"
@@ -24,6 +26,20 @@ record Capacity(Registry registry, LongSupplier freeDiskBytes, long heapBytes) {
           "the name server is full: its %d names take two thirds of its %d MiB heap; raise -Xmx"
               .formatted(registry.nameCount(), heapBytes >> 20));
     }
+  }
+
+  /** Only a snapshot can shrink the log, so there must stay room for one. */
+  private long reserve() {
+    return DISK_RESERVE + registry.storedBytes();
+  }
+
+  /**
+   * Once the log is as large as the last snapshot, so that snapshots at most double the writing.
+   * When binds have stopped, soon enough that the other calls cannot use up the reserve.
+   */
+  boolean wantsSnapshot(long logBytes, long snapshotBytes) {
+    return logBytes > Math.max(LEAST_LOG_BYTES, snapshotBytes)
+        || (logBytes > DISK_RESERVE / 8 && freeDiskBytes.getAsLong() < reserve());
   }
 
   /**

@@ -1,12 +1,22 @@
 package dev.writ.nameserver;
 
+import com.google.common.collect.Lists;
 import dev.writ.names.Entry;
+import dev.writ.names.protocol.MemberStatus.Role;
+import dev.writ.names.protocol.NameService;
+import dev.writ.names.protocol.UnconfirmedException;
+import dev.writ.nameserver.raft.Replica;
+import dev.writ.nameserver.registry.Command;
 import dev.writ.nameserver.registry.Registry;
+import dev.writ.nameserver.registry.Write;
+import dev.writ.rpc.RpcException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Times the leases, on the leader alone: renewals stay out of the log, and only an expiry goes in.
@@ -20,6 +30,8 @@ final class LeaseKeeper {
 
   /** What a holder is given on top to find a new leader, or to reconnect. */
   static final Duration GRACE = Duration.ofSeconds(5);
+
+  private static final Logger LOG = LoggerFactory.getLogger(LeaseKeeper.class);
 
   private final Registry registry;
   private Map<Long, Long> lastTickByLease = new HashMap<>();
@@ -43,6 +55,22 @@ final class LeaseKeeper {
       }
     }
     return lost;
+  }
+
+  /** To be called at each {@link #TICK}: on the leader, releases the leases that have run out. */
+  void expire(Replica replica) {
+    // A stalled log holds up the holders' renewals, so that time is not charged to them.
+    if (replica.role() != Role.LEADER || replica.isStalledFor(TICK)) {
+      return;
+    }
+    List<Long> expired = tick(replica.term());
+    try {
+      for (List<Long> page : Lists.partition(expired, NameService.MAX_PAGE)) {
+        replica.write(new Write(null, new Command.Release(page)));
+      }
+    } catch (UnconfirmedException | RpcException e) {
+      LOG.info("Leaving {} expired leases for later: {}", expired.size(), e.getMessage());
+    }
   }
 
   /** Advances the clock of this term's leader, and returns the leases that have run out. */

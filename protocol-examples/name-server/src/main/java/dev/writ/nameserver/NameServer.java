@@ -4,17 +4,13 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.writ.names.protocol.MemberStatus.Role;
 import dev.writ.names.protocol.NameService;
-import dev.writ.names.protocol.UnconfirmedException;
 import dev.writ.names.protocol.Update;
 import dev.writ.nameserver.raft.Formation;
 import dev.writ.nameserver.raft.Membership;
 import dev.writ.nameserver.raft.PeerNetwork;
 import dev.writ.nameserver.raft.Replica;
-import dev.writ.nameserver.registry.Command;
 import dev.writ.nameserver.registry.Registry;
-import dev.writ.nameserver.registry.Write;
 import dev.writ.nameserver.storage.DataDirectory;
-import dev.writ.rpc.RpcException;
 import dev.writ.server.RpcServer;
 import java.io.Closeable;
 import java.io.IOException;
@@ -68,7 +64,6 @@ public final class NameServer implements Closeable {
 
   /** Opens and locks the data directory. */
   public NameServer(Settings settings) throws IOException {
-
     Membership cluster = settings.membership();
     this.settings = settings;
     network =
@@ -98,7 +93,8 @@ public final class NameServer implements Closeable {
                   public void failed(String reason) {
                     fail(new IOException(reason));
                   }
-                }));
+                },
+                thread("proposer")));
   }
 
   /** Serves Prometheus metrics, and returns the port. Call it before {@link #start}. */
@@ -118,17 +114,17 @@ public final class NameServer implements Closeable {
       }
     } else {
       Formation formation = new Formation(directory, replica, cluster, network);
-      own(network.listen(formation, replica));
+      own(network.listen(formation, replica, thread("peers")));
       own(replica); // again, so that it hands over while the Raft port is still open
       listen();
       formation.start(() -> listening.complete(target));
       every(SECOND, "members", formation::review);
     }
     checkRaft();
-    every(LeaseKeeper.TICK, "leases", this::expireLeases);
+    every(LeaseKeeper.TICK, "leases", () -> leases.expire(replica));
     every(Update.HEARTBEAT, "heartbeats", this::keepWatchers);
     every(SECOND.dividedBy(4), "snapshots", this::compact);
-    every(SECOND.multipliedBy(5), "progress", replica::recordProgress);
+    every(SECOND, "progress", directory::syncApplied);
     if (!stopped.isDone()) {
       listening.complete(target);
     }
@@ -194,22 +190,6 @@ public final class NameServer implements Closeable {
     }
   }
 
-  private void expireLeases() {
-    // A stalled log holds up the holders' renewals, so that time is not charged to them.
-    if (replica.role() != Role.LEADER || replica.isStalledFor(LeaseKeeper.TICK)) {
-      return;
-    }
-    List<Long> expired = leases.tick(replica.term());
-    try {
-      for (int from = 0; from < expired.size(); from += NameService.MAX_PAGE) {
-        int to = Math.min(from + NameService.MAX_PAGE, expired.size());
-        replica.write(new Write(null, new Command.Release(expired.subList(from, to))));
-      }
-    } catch (UnconfirmedException | RpcException e) {
-      LOG.info("Leaving {} expired leases for later: {}", expired.size(), e.getMessage());
-    }
-  }
-
   private void keepWatchers() throws IOException {
     checkRaft();
     if (replica.role() == Role.LEADER) {
@@ -220,7 +200,7 @@ public final class NameServer implements Closeable {
   }
 
   private void compact() {
-    if (!replica.wantsSnapshot()) {
+    if (!capacity.wantsSnapshot(replica.logBytes(), replica.snapshotBytes())) {
       return;
     }
     if (capacity.hasRoomForSnapshot()) {

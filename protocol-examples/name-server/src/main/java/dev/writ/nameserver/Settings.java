@@ -20,10 +20,4 @@ public record Settings(
     int port,
     @Nullable Membership membership,
     @Nullable ServerSecurity security,
-    boolean insecure) {
-
-  /** A server that runs alone on loopback. */
-  public static Settings alone(Path data, int port) {
-    return new Settings(data, "127.0.0.1", port, null, null, false);
-  }
-}
+    boolean insecure) {}

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The server's end of one watch. It sends only as much as Writ asks for, which is as much as the
- * client takes. Owned by the thread of its {@link Watchers}.
+ * client takes. Guarded by the lock of its {@link Watchers}.
  */
 final class Watcher implements Flow.Subscription {
   /** Entries in one part of a snapshot. */
@@ -46,15 +46,24 @@ final class Watcher implements Flow.Subscription {
 
   void start() {
     subscriber.onSubscribe(this);
+    send();
   }
 
   @Override
   public void request(long more) {
-    watchers.execute(
-        () -> {
-          demand = demand + more < 0 ? Long.MAX_VALUE : demand + more;
-          send();
-        });
+    if (watchers.isLockedByCaller()) {
+      addDemand(more); // from inside onSubscribe or onNext, after which we go on sending
+    } else {
+      watchers.execute(
+          () -> {
+            addDemand(more);
+            send();
+          });
+    }
+  }
+
+  private void addDemand(long more) {
+    demand = demand + more < 0 ? Long.MAX_VALUE : demand + more;
   }
 
   @Override

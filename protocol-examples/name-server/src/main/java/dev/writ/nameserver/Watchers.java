@@ -7,6 +7,7 @@ import dev.writ.names.protocol.Update;
 import dev.writ.nameserver.registry.Registry;
 import dev.writ.rpc.RpcException;
 import dev.writ.rpc.Status;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -16,22 +17,28 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All open watches. A watcher has no queue, only a position in the registry's history, so a slow
  * one costs no memory; and a change wakes only the watchers of the prefixes above its name.
  *
- * <p>All state here and in each {@link Watcher} belongs to the one thread behind {@code thread}.
+ * <p>{@code lock} guards all state here and in each {@link Watcher}. Only {@code thread} waits for
+ * it; the thread that applies the log borrows it when it is free, for changes that few watch.
  */
 final class Watchers {
   /** Snapshots that are being sent are held in memory, at a reference for each entry. */
   private static final long MAX_UNSENT_ENTRIES = 10_000_000;
 
+  /** Telling more watchers than this would keep the next write waiting. */
+  private static final int FEW = 8;
+
   private static final String CLOSING = "this member is shutting down";
 
   private final Registry registry;
   private final Executor thread;
+  private final ReentrantLock lock = new ReentrantLock();
   private final Map<String, Set<Watcher>> byPrefix = new HashMap<>();
   private final AtomicInteger count = new AtomicInteger();
   private final AtomicBoolean dispatching = new AtomicBoolean();
@@ -46,7 +53,7 @@ final class Watchers {
   }
 
   Flow.Publisher<Update> watch(String prefix, @Nullable Position after) {
-    return subscriber -> thread.execute(() -> add(new Watcher(this, prefix, after, subscriber)));
+    return subscriber -> execute(() -> add(new Watcher(this, prefix, after, subscriber)));
   }
 
   int count() {
@@ -55,19 +62,38 @@ final class Watchers {
 
   /** The registry has changed. */
   void changed() {
-    if (count.get() > 0 && !dispatching.getAndSet(true)) {
-      thread.execute(this::dispatch);
+    if (count.get() == 0) {
+      return;
+    }
+    if (dispatching.get() || !lock.tryLock()) {
+      dispatchLater();
+      return;
+    }
+    try {
+      dispatch(FEW);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void dispatchLater() {
+    if (!dispatching.getAndSet(true)) {
+      execute(
+          () -> {
+            dispatching.set(false);
+            dispatch(Integer.MAX_VALUE);
+          });
     }
   }
 
   /** Shows every quiet watcher that its stream lives, and moves it past changes to other names. */
   void heartbeat() {
-    thread.execute(() -> all().forEach(watcher -> watcher.heartbeat(dispatched)));
+    execute(() -> all().forEach(watcher -> watcher.heartbeat(dispatched)));
   }
 
   /** Sends every watcher off to find the leader. */
   void dismissAll(String reason) {
-    thread.execute(
+    execute(
         () ->
             all()
                 .forEach(watcher -> watcher.fail(RpcException.refuse(Status.UNAVAILABLE, reason))));
@@ -96,14 +122,17 @@ final class Watchers {
     count.decrementAndGet();
   }
 
-  private void dispatch() {
-    dispatching.set(false);
+  /** Tells the watchers of the next changes, unless there are more of them than this. */
+  private void dispatch(int most) {
     Position before = dispatched;
     Update.Changes next = registry.changesAfter(before, Names.ROOT);
-    dispatched = next == null ? registry.position() : next.upTo();
-    (next == null ? all() : concernedBy(next.changes())).forEach(watcher -> watcher.wake(before));
+    Collection<Watcher> concerned = next == null ? all() : concernedBy(next.changes());
+    if (concerned.size() <= most) {
+      dispatched = next == null ? registry.position() : next.upTo();
+      concerned.forEach(watcher -> watcher.wake(before));
+    }
     if (!dispatched.equals(registry.position())) {
-      changed();
+      dispatchLater();
     }
   }
 
@@ -144,6 +173,18 @@ final class Watchers {
   }
 
   void execute(Runnable task) {
-    thread.execute(task);
+    thread.execute(
+        () -> {
+          lock.lock();
+          try {
+            task.run();
+          } finally {
+            lock.unlock();
+          }
+        });
+  }
+
+  boolean isLockedByCaller() {
+    return lock.isHeldByCurrentThread();
   }
 }

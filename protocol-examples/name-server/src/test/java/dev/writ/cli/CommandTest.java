@@ -13,11 +13,15 @@ import dev.writ.nameserver.Ports;
 import dev.writ.nameserver.raft.Membership;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -77,21 +81,26 @@ class CommandTest {
   }
 
   @Test
-  void writersCannotBeToldFromOthersWhoMayAllActAsMembers() throws Exception {
+  void noClientGetsInWithAMembersKindOfCertificate() throws Exception {
     Membership.Tls pem = Certificates.selfSigned(dir, "shared");
-    Result result =
-        daemon(
-            "--port=1",
-            "--host=localhost",
-            "--listen=0.0.0.0",
-            "--peers=localhost:1:2,localhost:3:4,localhost:5:6",
-            "--peer-cert=" + pem.certificate(),
-            "--peer-key=" + pem.key(),
-            "--peer-ca=" + pem.authority(),
-            "--writer=admin");
+    Path bundle =
+        Files.writeString(
+            dir.resolve("bundle.crt"),
+            Files.readString(Certificates.selfSigned(dir, "other").authority())
+                + Files.readString(pem.authority()));
+    Function<String, Result> member =
+        option ->
+            daemon(
+                "--port=1",
+                "--host=localhost",
+                "--peers=localhost:1:2,localhost:3:4,localhost:5:6",
+                "--peer-cert=" + pem.certificate(),
+                "--peer-key=" + pem.key(),
+                "--peer-ca=" + pem.authority(),
+                option);
 
-    assertThat(result.code()).isEqualTo(2);
-    assertThat(result.err()).contains("could act as a member");
+    assertThat(member.apply("--listen=0.0.0.0").err()).contains("give --tls-ca, --token-file");
+    assertThat(member.apply("--tls-ca=" + bundle).err()).contains("could act as a member");
   }
 
   @Test
@@ -219,6 +228,47 @@ class CommandTest {
     assertThat(result.code()).isEqualTo(1);
     assertThat(result.err()).contains("bad.jsonl, line 2: ", reason).hasLineCount(1);
     assertThat(names("lookup", "/good").code()).isEqualTo(1);
+  }
+
+  @Test
+  void anImportRefusesLinesThatDisagreeAndCountsARepeatOnce() throws IOException {
+    String line = "{\"name\":\"/twice\",\"address\":\"h:1\"}\n";
+    Path file = dir.resolve("twice.jsonl");
+    Files.writeString(
+        file, line + line + line.replace("/twice", "twice/").replace("}", ",\"weight\":2}"));
+    assertThat(names("import", file.toString()).err())
+        .contains("line 3: line 1 gives /twice -> h:1 another weight", "Nothing was imported");
+    assertThat(names("lookup", "/twice").code()).isEqualTo(1);
+
+    Files.writeString(file, line.repeat(10_001));
+    assertThat(names("import", file.toString()).out()).isEqualTo("imported 1 entry\n");
+  }
+
+  @Test
+  void anImportCountsTheAddressesThatTheRegistryHas() throws IOException {
+    try (NameClient client = server.client()) {
+      client.bindAll(
+          IntStream.range(1, 10_000).mapToObj(port -> Entry.of("/full/b", "h:" + port)).toList());
+      String line = "{\"name\":\"/full/%s\",\"address\":\"%s:1\"}\n";
+      String fits = line.formatted("a", "h") + line.formatted("b", "h") + line.formatted("b", "z");
+      Path file = Files.writeString(dir.resolve("full.jsonl"), fits + line.formatted("b", "y"));
+
+      assertThat(names("import", file.toString()).err())
+          .contains("line 4: /full/b may have 10000 addresses", "the registry has 9999");
+      assertThat(client.lookup("/full/a")).isEmpty();
+      assertThat(names("import", Files.writeString(file, fits).toString()).code()).isZero();
+    }
+  }
+
+  @Test
+  void statusSaysWhyASilentMemberCountsAsUnreachable() throws IOException {
+    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      Result result =
+          writ("names", "status", "--timeout=1", "--server=127.0.0.1:" + silent.getLocalPort());
+
+      assertThat(result.code()).isEqualTo(1);
+      assertThat(result.err()).contains("DEADLINE_EXCEEDED", "no member answers");
+    }
   }
 
   @Test

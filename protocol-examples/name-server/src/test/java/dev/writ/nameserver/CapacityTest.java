@@ -43,6 +43,17 @@ class CapacityTest {
   }
 
   @Test
+  void onAFullDiskSnapshotsComeBeforeTheLogHasUsedTheReserve() {
+    long log = Capacity.DISK_RESERVE / 3;
+    assertThat(capacity.wantsSnapshot(log, 100 << 20)).isFalse();
+
+    freeDisk.set(Capacity.DISK_RESERVE - log);
+    assertThat(capacity.wantsSnapshot(log, 100 << 20)).isTrue();
+    assertThat(capacity.hasRoomForSnapshot()).isTrue();
+    assertThat(capacity.wantsSnapshot(0, 100 << 20)).isFalse();
+  }
+
+  @Test
   void aNearlyFullHeapRefusesBinds() {
     registry.apply(new Write(null, new Command.Bind(List.of(Entry.of("/a", "h:1")))), 1);
     assertThatIllegalStateException()

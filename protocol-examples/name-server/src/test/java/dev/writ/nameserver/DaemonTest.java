@@ -64,7 +64,7 @@ class DaemonTest {
     try (Daemon daemon = Daemon.alone(dir.resolve("data")).start().awaitListening();
         NameClient names = NameClient.connect(daemon.target())) {
       assertThatIOException()
-          .isThrownBy(() -> new NameServer(Settings.alone(daemon.data(), 0)))
+          .isThrownBy(() -> new NameServer(LocalRegistry.settings(daemon.data(), 0)))
           .withMessageEndingWith("is in use by another name server");
 
       var lease = names.lease(Entry.of("/leased", "h:1"), Duration.ofSeconds(3));

@@ -16,13 +16,17 @@ public final class LocalRegistry implements AutoCloseable {
   }
 
   public void start(Path data) throws IOException, InterruptedException {
-    server = new NameServer(Settings.alone(data, port));
+    server = new NameServer(settings(data, port));
     try {
       server.start();
     } catch (IOException e) {
       server.close();
       throw e;
     }
+  }
+
+  public static Settings settings(Path data, int port) {
+    return new Settings(data, "127.0.0.1", port, null, null, false);
   }
 
   public String target() {

@@ -20,7 +20,7 @@ class MetricsTest {
 
   @Test
   void prometheusSeesCallsNamesAndTheJvm() throws Exception {
-    try (NameServer server = new NameServer(Settings.alone(dir, 0));
+    try (NameServer server = new NameServer(LocalRegistry.settings(dir, 0));
         RpcClient client = RpcClient.builder().build()) {
       int port =
           server.serveMetrics(

@@ -76,6 +76,22 @@ class WatchersTest {
   }
 
   @Test
+  void theApplyingThreadTellsAFewWatchersItselfAndLeavesACrowdToTheOther() {
+    Client one = watch("/one", registry.position());
+    List<Client> crowd =
+        Stream.generate(() -> watch("/many", registry.position())).limit(20).toList();
+    Stream.concat(Stream.of(one), crowd.stream()).forEach(client -> client.subscription.request(1));
+    settle();
+
+    bind("/one");
+    bind("/many");
+    assertThat(one.updates).hasSize(1);
+    assertThat(crowd).allMatch(client -> client.updates.isEmpty());
+    settle();
+    assertThat(crowd).allMatch(client -> client.updates.size() == 1);
+  }
+
+  @Test
   void cancelledAndDismissedWatchersAreForgotten() {
     Client cancelled = watch("/a", null);
     Client dismissed = watch("/a", null);

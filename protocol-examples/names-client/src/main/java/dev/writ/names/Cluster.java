@@ -1,5 +1,6 @@
 package dev.writ.names;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.writ.client.RpcClient;
@@ -42,12 +43,12 @@ final class Cluster implements AutoCloseable {
   private final RpcClient client;
   private final ScheduledExecutorService timer = Timers.start("writ-names-timer");
   private final List<String> given;
-
   private final Deque<WriteId> idleWriters = new ConcurrentLinkedDeque<>();
   private volatile List<String> learned = List.of();
   private volatile boolean everReached;
   private volatile boolean closed;
   private volatile @Nullable CompletableFuture<Member> leader;
+  private volatile @Nullable LeaderSearch lastSearch;
 
   Cluster(RpcClient client, String servers) {
     this.client = client;
@@ -141,8 +142,7 @@ final class Cluster implements AutoCloseable {
     } catch (ExecutionException e) {
       throw RpcException.find(e).orElseThrow(() -> new IllegalStateException(e));
     } catch (TimeoutException e) {
-      throw new RpcException(
-          Status.DEADLINE_EXCEEDED, Outcome.NOT_EXECUTED, "found no leader among " + targets(), e);
+      throw requireNonNull(lastSearch).noLeader();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new RpcException(Status.CANCELLED, Outcome.NOT_EXECUTED, "interrupted", e);
@@ -161,7 +161,9 @@ final class Cluster implements AutoCloseable {
     }
     CompletableFuture<Member> known = leader;
     if (known == null || known.isCompletedExceptionally()) {
-      known = LeaderSearch.start(this);
+      LeaderSearch started = new LeaderSearch(this);
+      lastSearch = started;
+      known = started.start();
       leader = known;
     }
     return known;
@@ -176,9 +178,9 @@ final class Cluster implements AutoCloseable {
   }
 
   /** Asks a member for its status, and learns the other members from it. */
-  CompletableFuture<MemberStatus> ask(Member member) {
+  CompletableFuture<MemberStatus> ask(Member member, Duration patience) {
     return member
-        .calls()
+        .callsWithin(patience)
         .status()
         .thenApply(
             status -> {

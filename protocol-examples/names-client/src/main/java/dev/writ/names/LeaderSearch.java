@@ -26,16 +26,15 @@ final class LeaderSearch {
   private final Map<String, String> lastAnswers = new ConcurrentSkipListMap<>();
   private final Set<String> failed = ConcurrentHashMap.newKeySet();
 
-  private LeaderSearch(Cluster cluster) {
+  LeaderSearch(Cluster cluster) {
     this.cluster = cluster;
   }
 
   /** The future fails with an {@code RpcException} that tells what each member said. */
-  static CompletableFuture<Member> start(Cluster cluster) {
-    LeaderSearch search = new LeaderSearch(cluster);
-    search.pollNewMembers();
-    Timers.after(cluster.timer(), GIVE_UP_MILLIS, search::giveUp);
-    return search.found;
+  CompletableFuture<Member> start() {
+    pollNewMembers();
+    Timers.after(cluster.timer(), GIVE_UP_MILLIS, this::giveUp);
+    return found;
   }
 
   private void pollNewMembers() {
@@ -54,7 +53,7 @@ final class LeaderSearch {
     long next = Math.min(2 * pause, LONGEST_PAUSE_MILLIS);
     var unused =
         cluster
-            .ask(member)
+            .ask(member, Member.ATTEMPT)
             .whenComplete(
                 (status, failure) -> {
                   if (failure != null) {
@@ -86,8 +85,13 @@ final class LeaderSearch {
 
   private void giveUp() {
     if (!found.isDone()) {
-      found.completeExceptionally(failure(Status.DEADLINE_EXCEEDED, "no member leads"));
+      found.completeExceptionally(noLeader());
     }
+  }
+
+  /** Tells what each member has said so far. */
+  RpcException noLeader() {
+    return failure(Status.DEADLINE_EXCEEDED, "no member leads");
   }
 
   private RpcException failure(Status status, String what) {

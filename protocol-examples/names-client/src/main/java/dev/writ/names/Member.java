@@ -36,6 +36,13 @@ final class Member implements AutoCloseable {
     return calls;
   }
 
+  /** For a caller whose patience may be shorter than an attempt. */
+  NameService callsWithin(Duration patience) {
+    return patience.compareTo(ATTEMPT) < 0
+        ? client.with(streams, CallOptions.defaults().deadline(patience))
+        : calls;
+  }
+
   /** Without a deadline. */
   NameService streams() {
     return streams;

@@ -233,7 +233,7 @@ public final class NameClient implements AutoCloseable {
       String target, BiConsumer<String, Throwable> onUnreachable) {
     Member member = cluster.open(target);
     return cluster
-        .ask(member)
+        .ask(member, patience)
         .whenComplete((status, failure) -> member.close())
         .exceptionally(
             failure -> {

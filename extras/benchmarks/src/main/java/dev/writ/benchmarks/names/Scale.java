@@ -52,6 +52,7 @@ public final class Scale {
       cluster.start(member);
       checkState(names.lookup(entry(count - 1).name()).equals(List.of(entry(count - 1))));
       System.out.printf("Answered again %.1f s after kill -9%n", secondsSince(start));
+      checkState(secondsSince(start) <= 15, "a restart may take 15 s");
       checkState(names.list("/").size() == count, "names were lost");
     }
   }
@@ -86,7 +87,7 @@ public final class Scale {
       awaitCount(resets, watchers);
 
       int writes = churn(cluster, watchers, seconds / 2, 0);
-      cluster.process(cluster.leader().member()).destroyForcibly();
+      timeFailover(cluster);
       writes = churn(cluster, watchers, seconds / 2, writes);
       awaitCount(changes, writes);
       System.out.printf(
@@ -102,6 +103,16 @@ public final class Scale {
       checkState(changes.get() == writes && resets.get() == watchers, "a watcher missed changes");
       clients.forEach(NameClient::close);
     }
+  }
+
+  private static void timeFailover(WritCluster cluster) {
+    Process leader = cluster.process(cluster.leader().member());
+    long start = System.nanoTime();
+    leader.destroyForcibly().onExit().join();
+    cluster.write(0, "/unwatched", 0);
+    double seconds = secondsSince(start);
+    System.out.printf("Writes resumed %.1f s after kill -9 of the leader%n", seconds);
+    checkState(seconds <= 3, "writes must resume within 3 s");
   }
 
   private static List<Lease> lease(List<NameClient> clients, int count, int names)

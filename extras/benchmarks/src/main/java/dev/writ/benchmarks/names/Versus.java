@@ -28,6 +28,9 @@ public final class Versus implements Callable<Integer> {
   private static final List<String> NAMES =
       IntStream.range(0, 10_000).mapToObj(i -> "/services/service-" + i).toList();
 
+  /** The other loads leave this one alone. */
+  private static final String WATCHED = NAMES.get(0);
+
   @Option(names = "--members", description = "1, 3 or 5.")
   int members = 3;
 
@@ -77,10 +80,15 @@ public final class Versus implements Callable<Integer> {
         contenders.put("ZooKeeper, all members", zooKeeper.clients(members));
       }
 
+      BlockingQueue<Long> notices = new LinkedBlockingQueue<>();
+      for (Contender contender : List.copyOf(contenders.values()).subList(0, 2)) {
+        contender.watch(WATCHED, () -> notices.add(System.nanoTime()));
+      }
+
       // On few cores the members' compilers take most of a minute to finish.
       for (int round = 0; round < warmUp; round++) {
         for (Contender contender : List.copyOf(contenders.values()).subList(0, 2)) {
-          rate(1, writes(contender));
+          microsToWatcher(contender, notices);
           rate(64, writes(contender));
           rate(64, round % 4 == 0 ? contender::lookup : writes(contender));
         }
@@ -93,10 +101,6 @@ public final class Versus implements Callable<Integer> {
       // A lone caller uses the leader's session either way.
       row("Look-ups/s, 1 caller", 2, c -> rate(1, c::lookup));
       row("Writes/s, 1 caller", 2, c -> rate(1, writes(c)));
-      BlockingQueue<Long> notices = new LinkedBlockingQueue<>();
-      for (Contender contender : List.copyOf(contenders.values()).subList(0, 2)) {
-        contender.watch(NAMES.get(0), () -> notices.add(System.nanoTime()));
-      }
       row("Change to watcher, median µs", 2, c -> microsToWatcher(c, notices));
       for (Contender contender : contenders.values()) {
         contender.close();
@@ -144,7 +148,7 @@ public final class Versus implements Callable<Integer> {
   private static long repeat(Step step, int caller, long end) throws Exception {
     long calls = 0;
     for (; System.nanoTime() < end; calls++) {
-      step.run(caller, NAMES.get(ThreadLocalRandom.current().nextInt(NAMES.size())));
+      step.run(caller, NAMES.get(ThreadLocalRandom.current().nextInt(1, NAMES.size())));
     }
     return calls;
   }
@@ -155,7 +159,7 @@ public final class Versus implements Callable<Integer> {
     Histogram nanos = new Histogram(3);
     for (long end = System.nanoTime() + (long) (seconds * 1e9); System.nanoTime() < end; ) {
       long start = System.nanoTime();
-      contender.write(0, NAMES.get(0), versions.incrementAndGet());
+      contender.write(0, WATCHED, versions.incrementAndGet());
       nanos.recordValue(notices.take() - start);
     }
     return nanos.getValueAtPercentile(50) / 1e3;

@@ -54,8 +54,16 @@ final class EntryReader {
     }
   }
 
-  /** An error about the entry that was read last. */
-  IOException problem(String what) {
+  /** Where the entry that was read last begins. */
+  int line() {
+    return line;
+  }
+
+  private IOException problem(String what) {
+    return problem(source, line, what);
+  }
+
+  static IOException problem(String source, int line, String what) {
     return new IOException(source + ", line " + line + ": " + what + ". Nothing was imported.");
   }
 

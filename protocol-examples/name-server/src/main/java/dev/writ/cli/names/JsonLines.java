@@ -2,8 +2,8 @@ package dev.writ.cli.names;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.writ.internal.bytes.Printable;
 import dev.writ.names.Entry;
+import dev.writ.names.Names;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.Writer;
@@ -26,7 +26,7 @@ record JsonLines(Writer out) {
       json.writeEndObject();
     }
     // JSON lets through some characters that a terminal acts on.
-    out.write(Printable.whole(line.toString()) + '\n');
+    out.write(Names.printable(line.toString()) + '\n');
   }
 
   void entry(Entry entry) throws IOException {

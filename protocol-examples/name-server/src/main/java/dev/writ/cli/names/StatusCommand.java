@@ -8,16 +8,29 @@ import dev.writ.names.protocol.MemberStatus.Role;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import picocli.CommandLine.Command;
 
-@Command(name = "status", description = "Show each member of the registry. Fails if none leads.")
+@Command(
+    name = "status",
+    description = "Show each member of the registry. Fails if none leads in time.")
 final class StatusCommand extends RegistryCommand {
+  private static final long PAUSE_MILLIS = 200;
+
   @Override
-  int run(NameClient names) throws IOException {
-    List<MemberStatus> members =
-        names.status(
-            (member, cause) ->
-                err().println(Names.printable("writ: " + member + ": " + cause.getMessage())));
+  int run(NameClient names) throws IOException, InterruptedException {
+    long end = System.nanoTime() + timeout().toNanos();
+    Map<String, Throwable> causes = new ConcurrentSkipListMap<>();
+    List<MemberStatus> members = names.status(causes::put);
+    while (anyAnswers(members) && !anyLeads(members) && System.nanoTime() - end < 0) {
+      Thread.sleep(PAUSE_MILLIS);
+      causes.clear();
+      members = names.status(causes::put);
+    }
+    causes.forEach(
+        (member, cause) ->
+            err().println(Names.printable("writ: " + member + ": " + cause.getMessage())));
     if (json) {
       for (MemberStatus member : members) {
         new JsonLines(out()).line(fields -> fieldsOf(member, fields));
@@ -26,9 +39,18 @@ final class StatusCommand extends RegistryCommand {
       printTable(members);
     }
     out().flush();
-    return members.stream().anyMatch(member -> member.role() == Role.LEADER)
-        ? 0
-        : fail("no member leads");
+    if (anyLeads(members)) {
+      return 0;
+    }
+    return fail(anyAnswers(members) ? "no member leads" : "no member answers");
+  }
+
+  private static boolean anyAnswers(List<MemberStatus> members) {
+    return members.stream().anyMatch(member -> member.role() != Role.UNREACHABLE);
+  }
+
+  private static boolean anyLeads(List<MemberStatus> members) {
+    return members.stream().anyMatch(member -> member.role() == Role.LEADER);
   }
 
   private void printTable(List<MemberStatus> members) {

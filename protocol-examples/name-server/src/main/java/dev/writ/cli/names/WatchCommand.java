@@ -33,7 +33,6 @@ final class WatchCommand extends RegistryCommand implements NameListener {
 
   @Override
   public void onEvent(NameEvent event) {
-    outageShown.set(false);
     try {
       if (event instanceof NameEvent.Reset reset) {
         print(reset);
@@ -53,6 +52,11 @@ final class WatchCommand extends RegistryCommand implements NameListener {
     if (!outageShown.getAndSet(true)) {
       err().println("Reconnecting: " + Names.printable(String.valueOf(cause.getMessage())));
     }
+  }
+
+  @Override
+  public void onResume() {
+    outageShown.set(false);
   }
 
   private void print(NameEvent.Reset reset) throws IOException {

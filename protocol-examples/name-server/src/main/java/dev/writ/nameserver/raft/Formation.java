@@ -154,6 +154,7 @@ public final class Formation {
     try {
       network.call(
           leader.toString(),
+          PeerService.class,
           ADMISSION,
           peer -> {
             peer.changeMembers(from, to);

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
@@ -45,13 +46,15 @@ public final class PeerNetwork implements AutoCloseable {
           new Protobuf<>(
               StartLeaderElectionReplyProto.class, StartLeaderElectionReplyProto.parser()));
 
-  interface Call<T> {
-    T on(PeerService peer) throws IOException;
+  interface Call<P, T> {
+    T on(P peer) throws IOException;
   }
+
+  private record Route(String id, Class<?> protocol) {}
 
   private final RpcServer.Builder server = RpcServer.builder().drainTimeout(Duration.ZERO);
   private final RpcClient client;
-  private final Map<String, PeerService> proxies = new ConcurrentHashMap<>();
+  private final Map<Route, Object> proxies = new ConcurrentHashMap<>();
 
   /** Neither listens nor connects yet. */
   public PeerNetwork(Membership membership, String host, boolean insecure) throws IOException {
@@ -75,12 +78,14 @@ public final class PeerNetwork implements AutoCloseable {
   }
 
   /** Opens the Raft port. The caller closes it. */
-  public RpcServer listen(Formation formation, Replica replica) throws IOException {
-    return server.serve(PeerService.class, new PeerHandler(formation, replica)).start();
+  public RpcServer listen(Formation formation, Replica replica, Executor thread)
+      throws IOException {
+    return server.serve(PeerService.class, new PeerHandler(formation, replica, thread)).start();
   }
 
-  <T> T call(String id, Duration deadline, Call<T> call) throws IOException {
-    PeerService proxy = proxy(id);
+  <P, T> T call(String id, Class<P> protocol, Duration deadline, Call<P, T> call)
+      throws IOException {
+    P proxy = proxy(id, protocol);
     try {
       return call.on(
           deadline.equals(PROMPT)
@@ -90,32 +95,37 @@ public final class PeerNetwork implements AutoCloseable {
       if (Thread.currentThread().isInterrupted()) {
         throw new InterruptedIOException("this member no longer needs the answer");
       }
-      drop(id, proxy);
+      drop(id);
       throw e instanceof IOException io ? io : new IOException(e);
     }
   }
 
   CompletableFuture<Introduction> ask(Peer peer) {
-    PeerService proxy = proxy(peer.toString());
-    return proxy
+    return proxy(peer.toString(), PeerService.class)
         .introduce()
         .whenComplete(
             (answer, failure) -> {
               if (failure != null) {
-                drop(peer.toString(), proxy);
+                drop(peer.toString());
               }
             });
   }
 
-  private PeerService proxy(String id) {
-    return proxies.computeIfAbsent(
-        id, unused -> client.proxy(PeerService.class, Peer.parse(id).raftAddress()));
+  private <P> P proxy(String id, Class<P> protocol) {
+    return protocol.cast(
+        proxies.computeIfAbsent(
+            new Route(id, protocol),
+            unused -> client.proxy(protocol, Peer.parse(id).raftAddress())));
   }
 
   /** Ratis paces its own retries, and a back-off on top would hide a peer that has come back. */
-  private void drop(String id, PeerService proxy) {
-    proxies.remove(id, proxy);
-    client.release(proxy);
+  private void drop(String id) {
+    proxies.forEach(
+        (route, proxy) -> {
+          if (route.id().equals(id) && proxies.remove(route, proxy)) {
+            client.release(proxy);
+          }
+        });
   }
 
   @Override

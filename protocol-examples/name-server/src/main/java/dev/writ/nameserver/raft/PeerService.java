@@ -18,8 +18,19 @@ import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
  * What members say to each other, on their Raft ports. It is a Writ protocol too: Ratis's messages
  * are protobufs, for which {@link PeerNetwork} registers codecs.
  */
-@Protocol(name = "writ.names.peers", version = 1)
+@Protocol(name = PeerService.NAME, version = 1)
 public interface PeerService {
+  String NAME = "writ.names.peers";
+
+  /**
+   * The same method, for a caller that waits anyway. Whether a call blocks is each side's own
+   * business, and a future would reach the caller by way of one more thread.
+   */
+  @Protocol(name = NAME, version = 1)
+  interface Blocking {
+    AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request) throws IOException;
+  }
+
   /**
    * Who a member is.
    *
@@ -34,7 +45,8 @@ public interface PeerService {
 
   RequestVoteReplyProto requestVote(RequestVoteRequestProto request) throws IOException;
 
-  AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request) throws IOException;
+  CompletableFuture<AppendEntriesReplyProto> appendEntries(AppendEntriesRequestProto request)
+      throws IOException;
 
   InstallSnapshotReplyProto installSnapshot(InstallSnapshotRequestProto request) throws IOException;
 

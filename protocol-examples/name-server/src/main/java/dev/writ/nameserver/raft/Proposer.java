@@ -1,26 +1,30 @@
 package dev.writ.nameserver.raft;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.writ.names.protocol.UnconfirmedException;
 import dev.writ.nameserver.registry.Write;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.ratis.protocol.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts writes in the log, one batch at a time on a thread of its own, and so also knows when the
- * registry may be read. Thread-safe.
+ * Puts writes in the log, one batch at a time, and so also knows when the registry may be read. A
+ * caller that finds the log idle sends its own write; those that come meanwhile share the next
+ * batch. Thread-safe: its own lock guards the two lists, and is never held while Ratis is called.
  *
  * <p>A read is linearizable if no other member has been elected. Every later leader holds each
  * batch that we commit, received it after we sent it, and then waited a whole election timeout
@@ -37,9 +41,11 @@ final class Proposer implements AutoCloseable {
   /** By then the client has tried elsewhere. */
   private static final long GIVE_UP_SECONDS = 5;
 
+  private static final String STOPPING = "this member is shutting down";
+
   interface Log {
-    /** Returns the state machine's reply once an entry is committed and applied. */
-    Message append(Message entry) throws IOException, InterruptedException;
+    /** Gives the state machine's reply once an entry is committed and applied. */
+    CompletableFuture<Message> append(Message entry) throws IOException;
   }
 
   /** Without a write, it only wants some batch to commit. */
@@ -47,44 +53,37 @@ final class Proposer implements AutoCloseable {
 
   private final Log log;
   private final long stamp = new SecureRandom().nextLong();
-  private final BlockingQueue<Proposal> waiting = new LinkedBlockingQueue<>();
-  private final AtomicBoolean extending = new AtomicBoolean();
-  private final AtomicInteger writers = new AtomicInteger();
-  private final Thread thread = new Thread(this::run, "proposer");
-  private volatile long leaseEnd = System.nanoTime();
+
+  /** Ratis's threads end a batch, and must not wait for its locks in order to send the next. */
+  private final Executor thread;
+
+  private final Deque<Proposal> waiting = new ArrayDeque<>();
+  private List<Proposal> sent = List.of();
+  private boolean closed;
+  private volatile boolean busy;
   private volatile long sentAt;
-  private volatile boolean sending;
-  private volatile boolean closed;
+  private volatile long leaseEnd = System.nanoTime();
 
-  Proposer(Log log) {
+  Proposer(Log log, Executor thread) {
     this.log = log;
-    thread.setDaemon(true);
-  }
-
-  void start() {
-    thread.start();
+    this.thread = thread;
   }
 
   /** Returns a write's result once it is on a majority's disks. */
   int write(Write write) throws UnconfirmedException {
-    writers.incrementAndGet();
-    try {
-      return await(propose(write));
-    } finally {
-      writers.decrementAndGet();
-    }
+    return await(propose(write));
   }
 
   /** Returns once the writes that were under way have been applied. */
   void settle() throws UnconfirmedException {
-    if (writers.get() > 0 || sending) {
+    if (busy) {
       await(propose(null));
     }
   }
 
   /** Whether a batch has been waiting this long to be committed and applied. */
   boolean isStalledFor(Duration time) {
-    return sending && System.nanoTime() - sentAt > time.toNanos();
+    return busy && System.nanoTime() - sentAt > time.toNanos();
   }
 
   /** Returns once the registry holds every write that was acknowledged before this call. */
@@ -92,14 +91,26 @@ final class Proposer implements AutoCloseable {
     long left = leaseEnd - System.nanoTime();
     if (left <= 0) {
       await(propose(null));
-    } else if (left < LEASE_NANOS / 2 && !extending.get() && !extending.getAndSet(true)) {
+    } else if (left < LEASE_NANOS / 2 && !busy) {
       propose(null);
     }
   }
 
   private Proposal propose(@Nullable Write write) {
     Proposal proposal = new Proposal(write, new CompletableFuture<>());
-    waiting.add(proposal);
+    synchronized (this) {
+      if (closed) {
+        fail(List.of(proposal), new IOException(STOPPING));
+        return proposal;
+      }
+      waiting.add(proposal);
+      if (busy) {
+        return proposal;
+      }
+      sentAt = System.nanoTime();
+      busy = true;
+    }
+    send();
     return proposal;
   }
 
@@ -109,7 +120,9 @@ final class Proposer implements AutoCloseable {
     } catch (ExecutionException e) {
       throw new UnconfirmedException(Replica.rootMessage(e));
     } catch (TimeoutException e) {
-      waiting.remove(proposal);
+      synchronized (this) {
+        waiting.remove(proposal);
+      }
       throw new UnconfirmedException("no majority answered in " + GIVE_UP_SECONDS + " s");
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -117,47 +130,58 @@ final class Proposer implements AutoCloseable {
     }
   }
 
-  private void run() {
-    List<Proposal> taken = new ArrayList<>();
-    while (!closed) {
-      try {
-        commit(gather(taken), taken);
-      } catch (IOException | InterruptedException | RuntimeException e) {
-        taken.forEach(proposal -> proposal.result().completeExceptionally(e));
-      }
-      sending = false;
-      taken.clear();
-      extending.set(false);
+  private void send() {
+    try {
+      var unused = log.append(gather()).whenComplete(this::finish);
+    } catch (IOException | RuntimeException e) {
+      finish(null, e);
     }
-    waiting.forEach(
-        proposal -> proposal.result().completeExceptionally(new IOException("stopping")));
   }
 
-  private Batch gather(List<Proposal> taken) throws IOException, InterruptedException {
+  private synchronized Message gather() throws IOException {
     Batch batch = new Batch(stamp);
-    for (Proposal next = waiting.take();
-        next != null;
-        next = batch.isFull() ? null : waiting.poll()) {
-      taken.add(next);
+    sent = new ArrayList<>();
+    while (!waiting.isEmpty() && !batch.isFull()) {
+      Proposal next = waiting.remove();
+      sent.add(next);
       if (next.write() != null) {
         batch.add(next.write());
       }
     }
-    return batch;
+    return batch.toMessage();
   }
 
-  private void commit(Batch batch, List<Proposal> taken) throws IOException, InterruptedException {
-    sentAt = System.nanoTime();
-    sending = true;
-    var results = ((Batch.Results) log.append(batch.toMessage())).ofWrites().iterator();
-    leaseEnd = sentAt + LEASE_NANOS;
-    taken.forEach(
-        proposal -> proposal.result().complete(proposal.write() == null ? 0 : results.next()));
+  private void finish(@Nullable Message reply, @Nullable Throwable failure) {
+    List<Proposal> done;
+    synchronized (this) {
+      done = sent;
+      sent = List.of();
+      if (reply != null) {
+        leaseEnd = sentAt + LEASE_NANOS;
+      }
+      busy = !waiting.isEmpty();
+      if (busy) {
+        sentAt = System.nanoTime();
+        thread.execute(this::send);
+      }
+    }
+    if (reply instanceof Batch.Results batch) {
+      Iterator<Integer> results = batch.ofWrites().iterator();
+      done.forEach(each -> each.result().complete(each.write() == null ? 0 : results.next()));
+    } else {
+      fail(done, requireNonNull(failure));
+    }
+  }
+
+  private static void fail(Collection<Proposal> proposals, Throwable failure) {
+    proposals.forEach(proposal -> proposal.result().completeExceptionally(failure));
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     closed = true;
-    thread.interrupt();
+    fail(sent, new IOException(STOPPING));
+    fail(waiting, new IOException(STOPPING));
+    waiting.clear();
   }
 }

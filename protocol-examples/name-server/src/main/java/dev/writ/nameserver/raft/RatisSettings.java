@@ -51,10 +51,13 @@ final class RatisSettings {
 
     // Recording each commit in the log would double the syncs.
     Log.setLogMetadataEnabled(properties, false);
+    // PeerHandler keeps appends in order. Ratis would use Java's common pool for that, which on two
+    // cores starts a thread for each one.
+    Log.setAppendEntriesComposeEnabled(properties, false);
     // Small segments, dropped once a snapshot covers them even if a member is down.
-    Log.setSegmentSizeMax(properties, SizeInBytes.valueOf("8MB"));
+    Log.setSegmentSizeMax(properties, SizeInBytes.valueOf("2MB"));
     Log.setPreallocatedSize(properties, SizeInBytes.ONE_MB);
-    Log.setSegmentCacheNumMax(properties, 2);
+    Log.setSegmentCacheNumMax(properties, 8);
     Log.setPurgeUptoSnapshotIndex(properties, true);
     Log.setPurgeGap(properties, 1);
 

@@ -1,5 +1,6 @@
 package dev.writ.nameserver.raft;
 
+import dev.writ.nameserver.storage.DataDirectory;
 import dev.writ.nameserver.storage.Durable;
 import dev.writ.nameserver.storage.SnapshotFile;
 import java.io.IOException;
@@ -15,8 +16,10 @@ import org.apache.ratis.protocol.RaftGroupMemberId;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.server.storage.FileInfo;
 import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.statemachine.SnapshotInfo;
 import org.apache.ratis.statemachine.StateMachineStorage;
 import org.apache.ratis.statemachine.TransactionContext;
 import org.apache.ratis.statemachine.impl.BaseStateMachine;
@@ -28,24 +31,36 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Feeds the registry from Ratis's log and snapshots, on Ratis's one applying thread. */
+/**
+ * Feeds the registry from Ratis's log and snapshots, on Ratis's one applying thread. Another thread
+ * drafts each snapshot, so that writes go on meanwhile.
+ */
 final class RegistryMachine extends BaseStateMachine {
   private static final Logger LOG = LoggerFactory.getLogger(RegistryMachine.class);
 
   /** Replaying an entry takes about as long as replaying this many more bytes. */
   private static final int ENTRY_COST = 512;
 
-  private static final long LEAST_LOG_BYTES = 16 << 20;
-
   private final SimpleStateMachineStorage storage = new SimpleStateMachineStorage();
   // Spelled out, because the superclass has a Registry of its own.
   private final dev.writ.nameserver.registry.Registry registry;
+  private final DataDirectory directory;
   private final Replica.Listener listener;
+
+  /** Held while the registry and the applied index disagree. */
+  private final Object applying = new Object();
+
+  private volatile @Nullable TermIndex drafted;
   private final AtomicLong logBytes = new AtomicLong();
+  private volatile @Nullable SnapshotInfo latest;
   private volatile long snapshotBytes;
   private volatile LifeCycle.State state = LifeCycle.State.RUNNING;
 
-  RegistryMachine(dev.writ.nameserver.registry.Registry registry, Replica.Listener listener) {
+  RegistryMachine(
+      dev.writ.nameserver.registry.Registry registry,
+      DataDirectory directory,
+      Replica.Listener listener) {
+    this.directory = directory;
     this.registry = registry;
     this.listener = listener;
   }
@@ -66,8 +81,12 @@ final class RegistryMachine extends BaseStateMachine {
     LogEntryProto entry = transaction.getLogEntry();
     ByteString batch = entry.getStateMachineLogEntry().getLogData();
     try {
-      Message results = Batch.apply(batch, registry);
-      updateLastAppliedTermIndex(entry.getTerm(), entry.getIndex());
+      Message results;
+      synchronized (applying) {
+        results = Batch.apply(batch, registry);
+        updateLastAppliedTermIndex(entry.getTerm(), entry.getIndex());
+      }
+      directory.noteApplied(entry.getIndex());
       logBytes.addAndGet(ENTRY_COST + batch.size());
       listener.changed();
       return CompletableFuture.completedFuture(results);
@@ -77,23 +96,48 @@ final class RegistryMachine extends BaseStateMachine {
     }
   }
 
-  /**
-   * Once the log is as large as the last snapshot, so that snapshots at most double the writing.
-   */
-  boolean wantsSnapshot() {
-    return logBytes.get() > Math.max(LEAST_LOG_BYTES, snapshotBytes);
+  /** About how much log a snapshot would replace. */
+  long logBytes() {
+    return logBytes.get();
   }
 
+  /** Writes the file that {@link #takeSnapshot} will adopt. */
+  void draftSnapshot() throws IOException {
+    TermIndex at;
+    dev.writ.nameserver.registry.Registry.Image image;
+    synchronized (applying) {
+      at = getLastAppliedTermIndex();
+      image = registry.image();
+    }
+    logBytes.set(0); // first, so that one that fails is not tried again at once
+    drafted = null;
+    SnapshotFile.write(directory.snapshotDraft(), image);
+    drafted = at;
+  }
+
+  /** A snapshot from the leader may have overtaken the draft. */
   @Override
   public long takeSnapshot() throws IOException {
-    TermIndex at = getLastAppliedTermIndex();
-    Path file = storage.getSnapshotFile(at.getTerm(), at.getIndex()).toPath();
-    logBytes.set(0); // first, so that one that fails is not tried again at once
-    SnapshotFile.write(file, registry);
-    snapshotBytes = Files.size(file);
-    storage.updateLatestSnapshot(new SingleFileSnapshotInfo(new FileInfo(file, null), at));
-    LOG.info("Wrote a snapshot of {} names in {} bytes", registry.nameCount(), snapshotBytes);
-    return at.getIndex();
+    TermIndex at = drafted;
+    drafted = null;
+    if (at != null && at.getIndex() > snapshotIndex()) {
+      Path file = storage.getSnapshotFile(at.getTerm(), at.getIndex()).toPath();
+      Durable.move(directory.snapshotDraft(), file);
+      snapshotBytes = Files.size(file);
+      latest =
+          storage.updateLatestSnapshot(new SingleFileSnapshotInfo(new FileInfo(file, null), at));
+      LOG.info("Wrote a snapshot of {} bytes", snapshotBytes);
+    }
+    return snapshotIndex();
+  }
+
+  long snapshotBytes() {
+    return snapshotBytes;
+  }
+
+  private long snapshotIndex() {
+    SnapshotInfo snapshot = latest;
+    return snapshot == null ? RaftLog.INVALID_LOG_INDEX : snapshot.getIndex();
   }
 
   /** The leader is sending a snapshot. */
@@ -124,11 +168,20 @@ final class RegistryMachine extends BaseStateMachine {
 
   private void load(SingleFileSnapshotInfo snapshot) throws IOException {
     Path file = snapshot.getFile().getPath();
-    SnapshotFile.read(file, registry);
-    setLastAppliedTermIndex(snapshot.getTermIndex());
+    synchronized (applying) {
+      SnapshotFile.read(file, registry);
+      setLastAppliedTermIndex(snapshot.getTermIndex());
+    }
+    latest = snapshot;
     snapshotBytes = Files.size(file);
     logBytes.set(0);
     LOG.info("Loaded a snapshot of {} names", registry.nameCount());
+  }
+
+  /** Ratis asks at each append, and while there is none its storage would search the disk. */
+  @Override
+  public @Nullable SnapshotInfo getLatestSnapshot() {
+    return latest;
   }
 
   @Override
@@ -143,7 +196,7 @@ final class RegistryMachine extends BaseStateMachine {
 
   @Override
   public void notifyLeaderChanged(RaftGroupMemberId self, RaftPeerId leader) {
-    if (!leader.toString().equals(Replica.ALONE.getId().toString())) {
+    if (!leader.toString().equals(DataDirectory.ALONE)) {
       LOG.info("{} leads", leader.equals(self.getPeerId()) ? "This member" : leader);
     }
   }

@@ -13,8 +13,11 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.CommitInfoProto;
 import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.Message;
@@ -31,6 +34,7 @@ import org.apache.ratis.protocol.SnapshotManagementRequest;
 import org.apache.ratis.protocol.TransferLeadershipRequest;
 import org.apache.ratis.server.DivisionInfo;
 import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.protocol.RaftServerAsynchronousProtocol;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -51,25 +55,26 @@ public final class Replica implements Closeable {
   }
 
   private final DataDirectory directory;
-
   private final @Nullable Membership membership;
   private final RegistryMachine machine;
-  private final Proposer proposer = new Proposer(this::append);
+  private final Proposer proposer;
   private final ClientId clientId = ClientId.randomId();
   private final AtomicLong callIds = new AtomicLong();
+  private final Object snapshotting = new Object();
   private volatile RaftServer.@Nullable Division division;
   private volatile boolean closed;
 
-  /** Without a membership it runs alone. */
+  /** Without a membership it runs alone. The thread is for writes that have had to wait. */
   public Replica(
       DataDirectory directory,
       @Nullable Membership membership,
       Registry registry,
-      Listener listener) {
+      Listener listener,
+      Executor thread) {
     this.directory = directory;
-
+    this.proposer = new Proposer(this::append, thread);
     this.membership = membership;
-    this.machine = new RegistryMachine(registry, listener);
+    this.machine = new RegistryMachine(registry, directory, listener);
   }
 
   /**
@@ -84,7 +89,7 @@ public final class Replica implements Closeable {
             .setGroup(RaftGroup.valueOf(group, peers))
             .setStateMachine(machine)
             .setProperties(RatisSettings.of(directory.raft(), membership == null))
-            .setParameters(new Transport(network).asParameters())
+            .setParameters(new Transport(network, this::commitIndex).asParameters())
             .setOption(RaftStorage.StartupOption.RECOVER);
     RaftServer server = null;
     try {
@@ -97,7 +102,6 @@ public final class Replica implements Closeable {
       }
       throw new IOException("cannot start on " + directory.root() + ": " + rootMessage(e), e);
     }
-    proposer.start();
   }
 
   void checkOpen() throws IOException {
@@ -122,18 +126,6 @@ public final class Replica implements Closeable {
     return proposer.isStalledFor(time);
   }
 
-  /** Notes how far the log is known to reach, so that the next start can tell if it is shorter. */
-  public void recordProgress() {
-    RaftServer.Division started = division;
-    try {
-      if (started != null) {
-        directory.saveApplied(started.getInfo().getLastAppliedIndex());
-      }
-    } catch (IOException e) {
-      LOG.debug("Could not note the applied index; the earlier note still holds", e);
-    }
-  }
-
   /** Returns once a read of the registry is linearizable. Any member but the leader refuses. */
   public void prepareRead() {
     checkLeads();
@@ -153,7 +145,7 @@ public final class Replica implements Closeable {
     }
   }
 
-  private Message append(Message entry) throws IOException, InterruptedException {
+  private CompletableFuture<Message> append(Message entry) throws IOException {
     RaftServer.Division started = started();
     RaftClientRequest request =
         RaftClientRequest.newBuilder()
@@ -164,16 +156,28 @@ public final class Replica implements Closeable {
             .setType(RaftClientRequest.writeRequestType())
             .setMessage(entry)
             .build();
+    // The server would only pass it to the division, by way of another thread.
+    return ((RaftClientAsynchronousProtocol) started)
+        .submitClientRequestAsync(request)
+        .thenApply(
+            reply -> {
+              if (!reply.isSuccess()) {
+                throw new IllegalStateException("this member has ceased to lead");
+              }
+              return reply.getMessage();
+            });
+  }
+
+  /** Whether this member follows in this term already. */
+  boolean follows(long term) {
+    return role() == Role.FOLLOWER && term() == term;
+  }
+
+  CompletableFuture<AppendEntriesReplyProto> appendEntries(AppendEntriesRequestProto request) {
     try {
-      // The server would only pass it to the division, by way of another thread.
-      RaftClientReply reply =
-          ((RaftClientAsynchronousProtocol) started).submitClientRequestAsync(request).get();
-      if (!reply.isSuccess()) {
-        throw new IOException("this member has ceased to lead");
-      }
-      return reply.getMessage();
-    } catch (ExecutionException e) {
-      throw new IOException(e);
+      return ((RaftServerAsynchronousProtocol) started()).appendEntriesAsync(request);
+    } catch (IOException e) {
+      return CompletableFuture.failedFuture(e);
     }
   }
 
@@ -226,6 +230,11 @@ public final class Replica implements Closeable {
     return info.isFollower() ? Role.FOLLOWER : Role.CANDIDATE;
   }
 
+  private long commitIndex() {
+    RaftServer.Division started = division;
+    return started == null ? -1 : started.getRaftLog().getLastCommittedIndex();
+  }
+
   public long term() {
     RaftServer.Division started = division;
     return started == null ? 0 : started.getInfo().getCurrentTerm();
@@ -258,24 +267,34 @@ public final class Replica implements Closeable {
     return started != null && !started.getInfo().isAlive();
   }
 
-  /** Whether the log has grown enough to be replaced by a snapshot. */
-  public boolean wantsSnapshot() {
-    return machine.wantsSnapshot();
+  /** About how much log has been applied since the last snapshot. */
+  public long logBytes() {
+    return machine.logBytes();
   }
 
-  /** Writes a snapshot and drops the log that it covers. Writes wait meanwhile. */
+  public long snapshotBytes() {
+    return machine.snapshotBytes();
+  }
+
+  /** Writes a snapshot and drops the log that it covers. */
   public void snapshot() throws IOException {
-    RaftGroupMemberId self = started().getMemberId();
-    check(
-        server()
-            .snapshotManagement(
-                SnapshotManagementRequest.newCreate(
-                    clientId,
-                    self.getPeerId(),
-                    self.getGroupId(),
-                    callIds.incrementAndGet(),
-                    60_000,
-                    1)));
+    synchronized (snapshotting) {
+      if (closed) {
+        return;
+      }
+      RaftGroupMemberId self = started().getMemberId();
+      machine.draftSnapshot();
+      check(
+          server()
+              .snapshotManagement(
+                  SnapshotManagementRequest.newCreate(
+                      clientId,
+                      self.getPeerId(),
+                      self.getGroupId(),
+                      callIds.incrementAndGet(),
+                      60_000,
+                      1)));
+    }
   }
 
   /** Refuses all calls from now on, and fails those that are waiting for the log. */
@@ -293,8 +312,9 @@ public final class Replica implements Closeable {
       if (membership != null && started.getInfo().isLeaderReady() && !hasQuit()) {
         handOver(started);
       }
-      recordProgress();
-      started.getRaftServer().close();
+      synchronized (snapshotting) {
+        started.getRaftServer().close();
+      }
     }
   }
 

@@ -5,6 +5,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
@@ -28,8 +30,11 @@ import org.apache.ratis.server.leader.LogAppender;
 import org.jspecify.annotations.Nullable;
 
 /** Plugs Writ into Ratis as its way to call peers. A group of one has no network, and no port. */
-record Transport(@Nullable PeerNetwork network) implements ServerFactory, RaftServerRpc {
+final class Transport implements ServerFactory, RaftServerRpc {
   private static final Duration SNAPSHOT_PART = Duration.ofSeconds(20);
+
+  /** How long entries gather for a follower that the majority did not need. */
+  private static final Duration SPARE_PAUSE = Duration.ofMillis(5);
 
   /** Ratis makes this from its name, and it then finds the transport among the parameters. */
   public static final class Type implements RpcType {
@@ -42,6 +47,14 @@ record Transport(@Nullable PeerNetwork network) implements ServerFactory, RaftSe
     public RpcFactory newFactory(Parameters parameters) {
       return parameters.getNonNull(name(), Transport.class);
     }
+  }
+
+  private final @Nullable PeerNetwork network;
+  private final LongSupplier commitIndex;
+
+  Transport(@Nullable PeerNetwork network, LongSupplier commitIndex) {
+    this.network = network;
+    this.commitIndex = commitIndex;
   }
 
   Parameters asParameters() {
@@ -65,9 +78,27 @@ record Transport(@Nullable PeerNetwork network) implements ServerFactory, RaftSe
       // snapshot.
       throw new IllegalStateException("the entry before its next one is only in the snapshot");
     }
-    return limitToProof(
-        request,
-        send(request.getServerRequest(), PeerNetwork.PROMPT, peer -> peer.appendEntries(request)));
+    AppendEntriesReplyProto reply =
+        network()
+            .call(
+                idOf(request.getServerRequest()),
+                PeerService.Blocking.class,
+                PeerNetwork.PROMPT,
+                peer -> peer.appendEntries(request));
+    if (wasSpare(request, commitIndex.getAsLong())) {
+      LockSupport.parkNanos(SPARE_PAUSE.toNanos());
+    }
+    return limitToProof(request, reply);
+  }
+
+  /**
+   * Whether quicker followers have committed all that this one was sent. It then rests, and takes
+   * what has come meanwhile in one message and one sync. Those who made the majority never rest,
+   * and if one of them falters, this one is needed and stops resting.
+   */
+  static boolean wasSpare(AppendEntriesRequestProto request, long commitIndex) {
+    int count = request.getEntriesCount();
+    return count > 0 && request.getEntries(count - 1).getIndex() <= commitIndex;
   }
 
   /**
@@ -98,12 +129,21 @@ record Transport(@Nullable PeerNetwork network) implements ServerFactory, RaftSe
         request.getServerRequest(), PeerNetwork.PROMPT, peer -> peer.startLeaderElection(request));
   }
 
-  private <T> T send(RaftRpcRequestProto header, Duration deadline, PeerNetwork.Call<T> call)
+  private <T> T send(
+      RaftRpcRequestProto header, Duration deadline, PeerNetwork.Call<PeerService, T> call)
       throws IOException {
+    return network().call(idOf(header), PeerService.class, deadline, call);
+  }
+
+  private PeerNetwork network() throws IOException {
     if (network == null) {
       throw new IOException("a group of one has no peers");
     }
-    return network.call(header.getReplyId().toStringUtf8(), deadline, call);
+    return network;
+  }
+
+  private static String idOf(RaftRpcRequestProto header) {
+    return header.getReplyId().toStringUtf8();
   }
 
   @Override

@@ -23,13 +23,13 @@ public sealed interface Command {
   static Command read(DataInput in) throws IOException {
     byte tag = in.readByte();
     return switch (tag) {
-      case Bind.TAG -> Bind.read(in);
+      case Bind.TAG -> new Bind(Entries.read(in));
       case BindIfAbsent.TAG -> new BindIfAbsent(Entry.read(in));
       case Replace.TAG -> new Replace(Text.readString(in), Entry.read(in));
       case Unbind.TAG ->
           new Unbind(Text.readString(in), in.readBoolean() ? Text.readString(in) : null);
       case Release.TAG -> Release.read(in);
-      case BindVacant.TAG -> new BindVacant(Bind.read(in).entries());
+      case BindVacant.TAG -> new BindVacant(Entries.read(in));
       default -> throw new IOException("the log holds command " + tag + " of a newer release");
     };
   }
@@ -49,23 +49,8 @@ public sealed interface Command {
 
     @Override
     public void write(DataOutput out) throws IOException {
-      write(TAG, entries, out);
-    }
-
-    private static void write(byte tag, List<Entry> entries, DataOutput out) throws IOException {
-      out.writeByte(tag);
-      WritableUtils.writeVInt(out, entries.size());
-      for (Entry entry : entries) {
-        entry.write(out);
-      }
-    }
-
-    private static Bind read(DataInput in) throws IOException {
-      List<Entry> entries = new ArrayList<>();
-      for (int left = WritableUtils.readVInt(in); left > 0; left--) {
-        entries.add(Entry.read(in));
-      }
-      return new Bind(entries);
+      out.writeByte(TAG);
+      Entries.write(entries, out);
     }
   }
 
@@ -81,7 +66,8 @@ public sealed interface Command {
 
     @Override
     public void write(DataOutput out) throws IOException {
-      Bind.write(TAG, entries, out);
+      out.writeByte(TAG);
+      Entries.write(entries, out);
     }
   }
 

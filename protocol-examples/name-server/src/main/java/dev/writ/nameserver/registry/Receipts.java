@@ -6,6 +6,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.IntSupplier;
@@ -18,7 +19,10 @@ final class Receipts {
   /** Members must agree on what they forget, so this is as fixed as the format of the log. */
   static final int MAX_WRITERS = 100_000;
 
-  private record Receipt(WriteId id, int result) {}
+  /** A UUID, a number and a result. */
+  private static final int MAX_STORED_BYTES = 16 + 9 + 5;
+
+  record Receipt(WriteId id, int result) {}
 
   private final Map<UUID, Receipt> oldestFirst = new LinkedHashMap<>();
 
@@ -42,15 +46,23 @@ final class Receipts {
     return last != null && id.number() <= last.id().number();
   }
 
-  void write(DataOutput out) throws IOException {
-    out.writeInt(oldestFirst.size());
-    for (Receipt receipt : oldestFirst.values()) {
+  long storedBytes() {
+    return (long) MAX_STORED_BYTES * oldestFirst.size();
+  }
+
+  List<Receipt> copy() {
+    return List.copyOf(oldestFirst.values());
+  }
+
+  static void write(List<Receipt> copy, DataOutput out) throws IOException {
+    out.writeInt(copy.size());
+    for (Receipt receipt : copy) {
       receipt.id().write(out);
       WritableUtils.writeVInt(out, receipt.result());
     }
   }
 
-  void readFields(DataInput in) throws IOException {
+  void restore(DataInput in) throws IOException {
     oldestFirst.clear();
     for (int left = in.readInt(); left > 0; left--) {
       WriteId id = WriteId.read(in);

@@ -1,7 +1,5 @@
 package dev.writ.nameserver.registry;
 
-import dev.writ.io.Writable;
-import dev.writ.io.WritableUtils;
 import dev.writ.names.Entry;
 import dev.writ.names.protocol.Position;
 import dev.writ.names.protocol.Update;
@@ -14,13 +12,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the members replicate. The same writes in the same order give the same state on each. As
- * a Writable it is its own snapshot.
+ * All that the members replicate. The same writes in the same order give the same state on each.
  *
- * <p>Only the thread that applies the log changes or writes it. Its own lock guards reads by
- * others.
+ * <p>Only the thread that applies the log changes it. Its own lock guards it.
  */
-public final class Registry implements Writable {
+public final class Registry {
   /** The result of a bind that would give a name too many addresses. */
   public static final int TOO_MANY_ADDRESSES = -1;
 
@@ -97,39 +93,46 @@ public final class Registry implements Writable {
     return table.footprint();
   }
 
-  /** The most bytes that the entries take in a snapshot. */
+  /** The most bytes that a snapshot takes. */
   public synchronized long storedBytes() {
-    return table.storedBytes();
+    return table.storedBytes() + receipts.storedBytes();
   }
 
-  /**
-   * Takes no lock, so as not to hold up readers: the one thread that could change anything is here.
-   */
-  @Override
-  public void write(DataOutput out) throws IOException {
-    out.writeLong(history.end().revision());
-    out.writeLong(history.end().stamp());
-    out.writeInt(table.names().size());
-    for (List<Entry> entries : table.names()) {
-      WritableUtils.writeVInt(out, entries.size());
-      for (Entry entry : entries) {
-        entry.write(out);
-      }
-    }
-    receipts.write(out);
+  /** The state as it is now. Only references are copied, so it holds up no one for long. */
+  public synchronized Image image() {
+    return new Image(history.end(), new ArrayList<>(table.names()), receipts.copy());
   }
 
-  @Override
-  public synchronized void readFields(DataInput in) throws IOException {
+  /** Takes the state that {@link Image#write} wrote in place of its own. */
+  public synchronized void restore(DataInput in) throws IOException {
     history = new History(new Position(in.readLong(), in.readLong()));
     table = new Table(this::record);
     for (int names = in.readInt(); names > 0; names--) {
-      List<Entry> entries = new ArrayList<>();
-      for (int left = WritableUtils.readVInt(in); left > 0; left--) {
-        entries.add(Entry.read(in));
-      }
-      table.load(entries);
+      table.load(Entries.read(in));
     }
-    receipts.readFields(in);
+    receipts.restore(in);
+  }
+
+  /** The state of one moment, which can be written while the registry goes on changing. */
+  public static final class Image {
+    private final Position position;
+    private final List<List<Entry>> names;
+    private final List<Receipts.Receipt> receipts;
+
+    private Image(Position position, List<List<Entry>> names, List<Receipts.Receipt> receipts) {
+      this.position = position;
+      this.names = names;
+      this.receipts = receipts;
+    }
+
+    public void write(DataOutput out) throws IOException {
+      out.writeLong(position.revision());
+      out.writeLong(position.stamp());
+      out.writeInt(names.size());
+      for (List<Entry> entries : names) {
+        Entries.write(entries, out);
+      }
+      Receipts.write(receipts, out);
+    }
   }
 }

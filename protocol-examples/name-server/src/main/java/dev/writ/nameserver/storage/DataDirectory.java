@@ -14,6 +14,9 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.ratis.util.FileUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A member's directory, locked while it is open. Thread-safe.
@@ -28,15 +31,17 @@ public final class DataDirectory implements Closeable {
   /** The member name of a server that runs without peers. */
   public static final String ALONE = "alone";
 
+  private static final Logger LOG = LoggerFactory.getLogger(DataDirectory.class);
   private static final String IDENTITY = "identity";
   private static final String LOCK = "lock";
-  private static final Set<String> STILL_EMPTY = Set.of(LOCK, Durable.UNFINISHED, "lost+found");
+  private static final Set<String> STILL_EMPTY =
+      Set.of(LOCK, IDENTITY + Durable.UNFINISHED, "lost+found");
 
   private final Path root;
   private final FileChannel lock;
   private final FileStore disk;
   private volatile Identity identity;
-  private long applied = -1; // guarded by this
+  private volatile @Nullable AppliedIndex applied;
 
   private DataDirectory(Path root, FileChannel lock, Identity identity) throws IOException {
     this.root = root;
@@ -127,12 +132,35 @@ public final class DataDirectory implements Closeable {
     }
   }
 
-  /** From now on, a log that ends before this index is damaged. */
-  public synchronized void saveApplied(long index) throws IOException {
-    if (index > applied && lock.isOpen()) {
-      RaftFiles.saveApplied(group(), index);
-      applied = index;
+  /** From now on, a log that ends before this index is damaged. For the applying thread. */
+  public void noteApplied(long index) {
+    try {
+      AppliedIndex note = applied;
+      if (note == null) {
+        note = new AppliedIndex(group().resolve(RaftFiles.APPLIED));
+        applied = note;
+      }
+      note.advance(index);
+    } catch (IOException e) {
+      LOG.debug("Could not note the applied index; the earlier note still holds", e);
     }
+  }
+
+  /** Makes that note last through a power cut. */
+  public void syncApplied() {
+    AppliedIndex note = applied;
+    try {
+      if (note != null) {
+        note.sync();
+      }
+    } catch (IOException e) {
+      LOG.debug("Could not sync the applied index; the earlier note still holds", e);
+    }
+  }
+
+  /** Where a snapshot is written before it counts. The next start deletes it. */
+  public Path snapshotDraft() throws IOException {
+    return Files.createDirectories(group().resolve(RaftFiles.TMP)).resolve("draft");
   }
 
   private Path group() {
@@ -168,6 +196,12 @@ public final class DataDirectory implements Closeable {
 
   @Override
   public synchronized void close() throws IOException {
-    lock.close();
+    AppliedIndex note = applied;
+    applied = null;
+    try (lock) {
+      if (note != null) {
+        note.close();
+      }
+    }
   }
 }

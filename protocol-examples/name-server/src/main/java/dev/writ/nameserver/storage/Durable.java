@@ -9,7 +9,7 @@ import java.nio.file.StandardCopyOption;
 
 /** Writes that survive a power cut. */
 public final class Durable {
-  static final String UNFINISHED = "unfinished";
+  static final String UNFINISHED = ".unfinished";
 
   interface Content {
     void writeTo(OutputStream out) throws IOException;
@@ -19,17 +19,22 @@ public final class Durable {
 
   /** Leaves the old file or the whole new one, whenever the machine stops. */
   static void replace(Path file, Content content) throws IOException {
-    Path unfinished = file.resolveSibling(UNFINISHED);
+    Path unfinished = file.resolveSibling(file.getFileName() + UNFINISHED);
     try {
       try (OutputStream out = Files.newOutputStream(unfinished)) {
         content.writeTo(out);
       }
       force(unfinished);
-      Files.move(unfinished, file, StandardCopyOption.ATOMIC_MOVE);
-      force(file.resolveSibling("."));
+      move(unfinished, file);
     } finally {
       Files.deleteIfExists(unfinished);
     }
+  }
+
+  /** Gives a file that is on the disk another name there. */
+  public static void move(Path from, Path to) throws IOException {
+    Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+    force(to.resolveSibling("."));
   }
 
   /** Puts a file's content, or a directory's list of files, on the disk. */

@@ -1,10 +1,7 @@
 package dev.writ.nameserver.storage;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,22 +20,13 @@ import org.apache.ratis.util.FileUtils;
  * preallocated space, yet cuts a log at a damaged length and starts without a missing segment.
  */
 final class RaftFiles {
-  /** Ours, beside Ratis's files: an index that the log has reached. It may lag, or be absent. */
-  private static final String APPLIED = "applied";
+  /** Ours, beside Ratis's files: the {@link AppliedIndex}. */
+  static final String APPLIED = "applied";
+
+  /** For snapshots that are being written or received. */
+  static final String TMP = "tmp";
 
   private RaftFiles() {}
-
-  static void saveApplied(Path group, long index) throws IOException {
-    Durable.replace(group.resolve(APPLIED), out -> out.write((index + "\n").getBytes(US_ASCII)));
-  }
-
-  private static long readApplied(Path file) throws IOException {
-    try {
-      return Files.exists(file) ? Long.parseLong(Files.readString(file).strip()) : -1;
-    } catch (NumberFormatException | CharacterCodingException e) {
-      throw new DamageException(file, "it holds no index");
-    }
-  }
 
   static void recover(Path group) throws IOException {
     Path current = group.resolve("current");
@@ -55,15 +43,15 @@ final class RaftFiles {
       }
       next = Math.max(next, segment.first() + segment.entries());
     }
-    if (lastApplied(current.resolve("raft-meta.conf")) >= next
-        || readApplied(group.resolve(APPLIED)) >= next) {
+    if (indexOfMembers(current.resolve("raft-meta.conf")) >= next
+        || AppliedIndex.read(group.resolve(APPLIED)) >= next) {
       throw missing(current, next);
     }
 
     for (Segment segment : segments) {
       segment.cutTornWrite();
     }
-    FileUtils.deleteFully(group.resolve("tmp")); // parts of a snapshot that was being received
+    FileUtils.deleteFully(group.resolve(TMP));
   }
 
   private static void checkVote(Path file) throws IOException {
@@ -104,7 +92,7 @@ final class RaftFiles {
    * this index gives away a log whose newest segments are gone. A copy without a term came with a
    * snapshot, and proves nothing.
    */
-  private static long lastApplied(Path members) throws IOException {
+  private static long indexOfMembers(Path members) throws IOException {
     if (!Files.exists(members)) {
       return -1;
     }

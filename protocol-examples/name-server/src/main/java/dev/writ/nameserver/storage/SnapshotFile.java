@@ -1,6 +1,6 @@
 package dev.writ.nameserver.storage;
 
-import dev.writ.io.Writable;
+import dev.writ.nameserver.registry.Registry;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -13,10 +13,10 @@ import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
 
 /**
- * A Writable in a file of its own.
+ * A registry in a file of its own.
  *
  * <pre>
- * | format: int | the Writable | CRC-32C of all before it: int |
+ * | format: int | its image | CRC-32C of all before it: int |
  * </pre>
  */
 public final class SnapshotFile {
@@ -25,7 +25,7 @@ public final class SnapshotFile {
   private SnapshotFile() {}
 
   /** Makes the file appear whole and on disk, or not at all. */
-  public static void write(Path file, Writable state) throws IOException {
+  public static void write(Path file, Registry.Image image) throws IOException {
     Durable.replace(
         file,
         raw -> {
@@ -33,7 +33,7 @@ public final class SnapshotFile {
           DataOutputStream out =
               new DataOutputStream(new BufferedOutputStream(checked, BUFFER_BYTES));
           out.writeInt(Identity.FORMAT);
-          state.write(out);
+          image.write(out);
           out.flush();
           out.writeInt((int) checked.getChecksum().getValue());
           out.flush();
@@ -41,11 +41,11 @@ public final class SnapshotFile {
   }
 
   /** Reads a file that is known to be sound: {@link #verify} has checked it. */
-  public static void read(Path file, Writable state) throws IOException {
+  public static void read(Path file, Registry registry) throws IOException {
     try (DataInputStream in =
         new DataInputStream(new BufferedInputStream(Files.newInputStream(file), BUFFER_BYTES))) {
       Identity.checkFormat(file, in.readInt());
-      state.readFields(in);
+      registry.restore(in);
     }
   }
 

@@ -7,6 +7,7 @@ import dev.writ.client.RpcClient;
 import dev.writ.names.Entry;
 import dev.writ.names.NameClient;
 import dev.writ.names.NameEvent;
+import dev.writ.names.protocol.MemberStatus;
 import dev.writ.names.protocol.NameService;
 import dev.writ.nameserver.Daemon;
 import dev.writ.nameserver.Mirror;
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -25,7 +27,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Three daemons under load, through each fault of a leader and then of a follower. {@code
+ * Three daemons under load, through each fault of a leader and of a follower. {@code
  * -Dwrit.faults=N} adds N random ones. Linux only, where all of 127/8 is loopback.
  */
 @EnabledOnOs(OS.LINUX)
@@ -35,6 +37,8 @@ class FaultTest {
     PAUSE,
     PARTITION
   }
+
+  private static final Duration FAILOVER = Duration.ofSeconds(3);
 
   @TempDir Path dir;
 
@@ -76,15 +80,20 @@ class FaultTest {
             "%d calls checked, %d binds kept, %d resets%n",
             calls, workload.acknowledged.size(), all.resets().size() - 1);
       }
+      aLeaderThatWasCutOffDuringASnapshotCatchesUp();
     }
   }
 
   private Workload underFaults() throws Exception {
     try (Workload workload = new Workload(trio.servers())) {
-      for (boolean ofLeader : List.of(true, false)) {
-        for (Fault fault : Fault.values()) {
-          inflict(fault, ofLeader, workload);
+      for (Fault fault : Fault.values()) {
+        Duration outage = inflict(fault, /* ofLeader= */ true, workload);
+        // A busy machine can spoil any one try, but only a slow election spoils them all.
+        for (int tries = 1; fault == Fault.KILL && outage.compareTo(FAILOVER) > 0; tries++) {
+          assertThat(tries).as("kills after which writes took over %s", FAILOVER).isLessThan(5);
+          outage = inflict(fault, /* ofLeader= */ true, workload);
         }
+        inflict(fault, /* ofLeader= */ false, workload);
       }
       Random random = new Random(Long.getLong("writ.seed", 1));
       for (int i = Integer.getInteger("writ.faults", 0); i > 0; i--) {
@@ -95,7 +104,8 @@ class FaultTest {
     }
   }
 
-  private void inflict(Fault fault, boolean ofLeader, Workload workload) throws Exception {
+  /** Returns how long writes stood still. */
+  private Duration inflict(Fault fault, boolean ofLeader, Workload workload) throws Exception {
     Daemon leader = trio.awaitCalm();
     awaitWrites(workload, 100);
     Daemon victim = ofLeader ? leader : trio.members.get((trio.members.indexOf(leader) + 1) % 3);
@@ -115,6 +125,7 @@ class FaultTest {
       case PAUSE -> victim.signal("CONT");
       case PARTITION -> trio.heal();
     }
+    return Duration.ofMillis(millis);
   }
 
   /** It wakes cut off, with a look-up waiting, and cannot yet know of the election. */
@@ -137,6 +148,23 @@ class FaultTest {
           .withThrowableThat()
           .withCauseInstanceOf(RpcException.class);
       trio.heal();
+    }
+  }
+
+  private void aLeaderThatWasCutOffDuringASnapshotCatchesUp() throws Exception {
+    Daemon away = trio.awaitCalm();
+    trio.isolate(away);
+    try (NameClient names = NameClient.connect(trio.servers())) {
+      Entry large = Entry.of("/large", "h:1").withMetadata(Map.of("padding", "x".repeat(4000)));
+      names.bindAll(IntStream.range(1, 4500).mapToObj(large::withWeight).toList());
+      for (Daemon member : trio.members) {
+        patiently().until(() -> member == away || member.log().contains("Wrote a snapshot"));
+      }
+      trio.heal();
+
+      patiently()
+          .until(() -> names.status().stream().map(MemberStatus::revision).distinct().count() == 1);
+      assertThat(away.log()).contains("Loaded a snapshot");
     }
   }
 

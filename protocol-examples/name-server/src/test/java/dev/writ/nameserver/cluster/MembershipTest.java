@@ -1,6 +1,7 @@
 package dev.writ.nameserver.cluster;
 
 import static dev.writ.nameserver.Mirror.patiently;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,12 +19,15 @@ import dev.writ.nameserver.raft.Peer;
 import dev.writ.nameserver.raft.PeerService;
 import dev.writ.rpc.Protocol;
 import dev.writ.security.ClientSecurity;
+import java.io.IOException;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -38,7 +42,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Members come and go, in one JVM. */
 @Execution(ExecutionMode.CONCURRENT)
 class MembershipTest {
-  @Protocol(name = "writ.names.peers", version = 1)
+  @Protocol(name = PeerService.NAME, version = 1)
   public interface Probe {
     PeerService.Introduction introduce();
   }
@@ -119,13 +123,7 @@ class MembershipTest {
     found("m");
     try (NameClient names = NameClient.connect(a.target())) {
       IntStream.range(0, earlierWrites).forEach(i -> names.bind("/a", "h:2"));
-      String leader =
-          patiently().until(names::status, Trio::isCalm).stream()
-              .filter(s -> s.role() == MemberStatus.Role.LEADER)
-              .findAny()
-              .orElseThrow()
-              .member();
-      Peer away = founders.stream().filter(p -> p.target().equals(leader)).findAny().orElseThrow();
+      Peer away = leader(names);
       List<Peer> others = founders.stream().filter(p -> !p.equals(away)).toList();
       running.get(away).close();
       names.bind("/a", "h:1");
@@ -138,6 +136,48 @@ class MembershipTest {
 
       start(away, founders, "m" + away.port()).get();
       patiently().until(() -> names.status().stream().allMatch(s -> s.names() == 2));
+    }
+  }
+
+  @Test
+  void aSnapshotThatHasRottedOnTheLeadersDiskIsRefused() throws Exception {
+    found("m");
+    try (NameClient names = NameClient.connect(a.target())) {
+      names.bind("/rotting", "h:1");
+      patiently().until(() -> names.status().stream().allMatch(s -> s.names() == 1));
+    }
+    running.values().forEach(NameServer::snapshot);
+    for (Peer peer : founders) {
+      Path snapshot = fileOf(peer, "snapshot\\.\\d+_\\d+");
+      Files.writeString(
+          snapshot,
+          Files.readString(snapshot, ISO_8859_1).replace("rotting", "rotted!"),
+          ISO_8859_1);
+    }
+
+    var unused = start(c, founders, "new-disk");
+    assertThatThrownBy(running.get(c)::awaitStop)
+        .hasMessageContaining("the leader sent a snapshot that is unsound");
+  }
+
+  /** It can have voted for its heir only while its Raft port was open. */
+  @Test
+  void aLeaderThatStopsHandsOver() throws Exception {
+    found("m");
+    try (NameClient names = NameClient.connect(a.target())) {
+      // On a busy machine the heir may win before the old leader's vote, or run out of time.
+      for (int tries = 1; ; tries++) {
+        Peer old = leader(names);
+        running.get(old).close();
+        Properties meta = new Properties();
+        meta.load(new StringReader(Files.readString(fileOf(old, "raft-meta"))));
+        String vote = meta.getProperty("votedFor");
+        if (!vote.isEmpty() && !vote.equals(old.toString())) {
+          return;
+        }
+        assertThat(tries).as("stops without a hand-over").isLessThan(8);
+        start(old, founders, "m" + old.port()).get();
+      }
     }
   }
 
@@ -160,6 +200,20 @@ class MembershipTest {
     }
   }
 
+  private Peer leader(NameClient names) {
+    String leader = Trio.awaitLeader(names);
+    return founders.stream().filter(peer -> peer.target().equals(leader)).findAny().orElseThrow();
+  }
+
+  private Path fileOf(Peer peer, String pattern) throws IOException {
+    try (Stream<Path> files = Files.walk(dir.resolve("m" + peer.port()))) {
+      return files
+          .filter(file -> file.getFileName().toString().matches(pattern))
+          .findAny()
+          .orElseThrow();
+    }
+  }
+
   private void found(String name) throws Exception {
     stopAll();
     List<FutureTask<Void>> starts = new ArrayList<>();
@@ -170,7 +224,7 @@ class MembershipTest {
       start.get();
     }
     try (NameClient names = NameClient.connect(a.target())) {
-      patiently().until(names::status, Trio::isCalm);
+      Trio.awaitLeader(names);
     }
   }
 

@@ -37,7 +37,6 @@ final class Trio implements AutoCloseable {
       String side = "127.0.0.1" + i;
       for (int j = 0; j < 3; j++) {
         if (j != i) {
-
           wires.put(List.of(i, j), new Wire(side, raftPorts[j]));
         }
       }
@@ -69,16 +68,19 @@ final class Trio implements AutoCloseable {
 
   /** Waits until one leads and two follow in one term, and returns the leader. */
   Daemon awaitCalm() {
-    List<MemberStatus> all = patiently().until(observer::status, Trio::isCalm);
-    String leader =
-        all.stream().filter(s -> s.role() == Role.LEADER).findAny().orElseThrow().member();
+    String leader = awaitLeader(observer);
     return members.stream()
         .filter(member -> leader.endsWith(":" + member.port()))
         .findAny()
         .orElseThrow();
   }
 
-  static boolean isCalm(List<MemberStatus> all) {
+  static String awaitLeader(NameClient names) {
+    List<MemberStatus> all = patiently().until(names::status, Trio::isCalm);
+    return all.stream().filter(s -> s.role() == Role.LEADER).findAny().orElseThrow().member();
+  }
+
+  private static boolean isCalm(List<MemberStatus> all) {
     return all.stream()
             .map(MemberStatus::role)
             .sorted()

@@ -95,6 +95,19 @@ class RegistryTest {
   }
 
   @Test
+  void anImageKeepsItsMoment() throws IOException {
+    apply(new Command.Bind(List.of(A)));
+    Registry.Image image = registry.image();
+    WriteId later = new WriteId(UUID.randomUUID(), 1);
+    registry.apply(new Write(later, new Command.Replace("h:1", Entry.of("/a", "h:2"))), 1);
+
+    Registry restored = restore(image);
+    assertThat(restored.lookup("/a")).containsExactly(A);
+    assertThat(restored.position().revision()).isEqualTo(1);
+    assertThat(restored.hasApplied(later)).isFalse();
+  }
+
+  @Test
   void aWriteThatArrivesAfterItsSuccessorIsDropped() {
     WriteId abandoned = new WriteId(UUID.randomUUID(), 1);
     registry.apply(new Write(abandoned.next(), new Command.Unbind("/a", null)), 1);
@@ -169,10 +182,14 @@ class RegistryTest {
   }
 
   private static Registry copyOf(Registry registry) throws IOException {
+    return restore(registry.image());
+  }
+
+  private static Registry restore(Registry.Image image) throws IOException {
     DataOutputBuffer out = new DataOutputBuffer();
-    registry.write(out);
+    image.write(out);
     Registry copy = new Registry();
-    copy.readFields(input(out));
+    copy.restore(input(out));
     return copy;
   }
 

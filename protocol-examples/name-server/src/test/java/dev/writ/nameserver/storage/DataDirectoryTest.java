@@ -1,6 +1,7 @@
 package dev.writ.nameserver.storage;
 
 import static dev.writ.nameserver.Mirror.patiently;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
@@ -24,8 +25,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Works on a copy of {@code format-1}, a directory that every release must open: never rewrite it.
- * It has a snapshot, a closed segment, and an open one with each kind of command.
+ * Works on a copy of {@code format-1/alone}, a directory that every release must open: never
+ * rewrite it. It has a snapshot, a closed segment, and an open one with commands. {@code
+ * ReplicaTest} opens the directory of a member.
  */
 class DataDirectoryTest {
   private static final Entry LAST = Entry.of("/last", "h:1");
@@ -45,7 +47,7 @@ class DataDirectoryTest {
   void copyFixture() throws Exception {
     data =
         LocalRegistry.copy(
-            Path.of(getClass().getResource("/format-1").toURI()), dir.resolve("data"));
+            Path.of(getClass().getResource("/format-1/alone").toURI()), dir.resolve("data"));
   }
 
   @Test
@@ -116,6 +118,20 @@ class DataDirectoryTest {
 
     Files.delete(find("applied"));
     assertThat(stored()).contains(LAST.withMetadata(Map.of("padding", "x".repeat(4000))));
+  }
+
+  @Test
+  void anAcknowledgedWriteCannotPassAsTornAfterACrash() throws Exception {
+    try (LocalRegistry server = new LocalRegistry(data);
+        NameClient names = server.client()) {
+      names.bind("/the-very-last", "h:1");
+      data = LocalRegistry.copy(data, dir.resolve("as-kill-9-leaves-it"));
+    }
+    edit(
+        "log_inprogress",
+        log -> Arrays.copyOf(log, new String(log, ISO_8859_1).indexOf("/the-very-last")));
+
+    assertRefused("neither the log nor a snapshot holds entry");
   }
 
   @Test

@@ -1,0 +1,29 @@
+package dev.writ.nameserver.registry;
+
+import dev.writ.io.WritableUtils;
+import dev.writ.names.Entry;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A list of entries as the log and snapshots store it: a count, then each. */
+final class Entries {
+  private Entries() {}
+
+  static void write(List<Entry> entries, DataOutput out) throws IOException {
+    WritableUtils.writeVInt(out, entries.size());
+    for (Entry entry : entries) {
+      entry.write(out);
+    }
+  }
+
+  static List<Entry> read(DataInput in) throws IOException {
+    List<Entry> entries = new ArrayList<>();
+    for (int left = WritableUtils.readVInt(in); left > 0; left--) {
+      entries.add(Entry.read(in));
+    }
+    return entries;
+  }
+}
