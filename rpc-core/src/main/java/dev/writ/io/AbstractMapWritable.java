@@ -119,21 +119,22 @@ public abstract class AbstractMapWritable<K extends Writable> extends AbstractMa
     entries.clear();
     classes = ClassTable.read(in);
     int count = Lengths.check(in.readInt());
-    KeyGuard guard =
-        entries instanceof KeyTable
-            ? KeyGuard.ofNesting("the keys of a MapWritable", count)
-            : KeyGuard.UNNEEDED;
-    ReadScope.nested(
-        () -> {
-          for (int i = 0; i < count; i++) {
-            Class<?> keyClass = classes.classOf(in.readByte());
-            Object key =
-                KeyTable.canOrder(keyClass)
-                    ? read(keyClass, in)
-                    : guard.read(() -> read(keyClass, in));
-            putRead((Writable) requireNonNull(key), read(classes.classOf(in.readByte()), in));
-          }
-        });
+    ReadScope.nested(() -> readEntries(in, count));
+  }
+
+  private void readEntries(DataInput in, int count) throws IOException {
+    KeyGuard guard = null; // Most maps never need one.
+    for (int i = 0; i < count; i++) {
+      Class<?> keyClass = classes.classOf(in.readByte());
+      Writable key;
+      if (entries instanceof KeyTable && !KeyTable.canOrder(keyClass)) {
+        guard = guard != null ? guard : KeyGuard.ofNesting("the keys of a MapWritable", count);
+        key = (Writable) requireNonNull(guard.read(() -> read(keyClass, in)));
+      } else {
+        key = read(keyClass, in);
+      }
+      putRead(key, read(classes.classOf(in.readByte()), in));
+    }
   }
 
   private static Writable read(Class<?> type, DataInput in) throws IOException {

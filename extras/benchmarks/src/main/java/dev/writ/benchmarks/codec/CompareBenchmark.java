@@ -51,7 +51,6 @@ public class CompareBenchmark {
     "VLongWritable",
     "MD5Hash",
     "BytesWritable",
-    "BytesWritable:20",
     "Text",
     "Text:12",
     "Text:100"
