@@ -81,20 +81,15 @@
   <build>
     <plugins>
       <plugin>
-        <!-- For bin/writ. -->
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>copy-dependencies</goal>
-            </goals>
-            <configuration>
-              <includeScope>runtime</includeScope>
-              <outputDirectory>${project.build.directory}/lib</outputDirectory>
-            </configuration>
-          </execution>
-        </executions>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <!-- For the command to tell its version. -->
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
@@ -107,7 +102,7 @@
             </goals>
             <configuration>
               <descriptors>
-                <descriptor>src/assembly/command.xml</descriptor>
+                <descriptor>src/main/archive/assembly.xml</descriptor>
               </descriptors>
               <finalName>writ-${project.version}</finalName>
               <appendAssemblyId>false</appendAssemblyId>

@@ -49,6 +49,12 @@ public final class Writ {
       description = "Show this help.")
   boolean help;
 
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
+
   private Writ() {}
 
   public static void main(String[] args) {
@@ -76,6 +82,7 @@ public final class Writ {
   /** Reading a command's options takes picocli a while, so it reads only the one that is run. */
   private static CommandLine withSubcommands(String... args) {
     CommandLine writ = new CommandLine(new Writ());
+    writ.getCommandSpec().version("writ " + Writ.class.getPackage().getImplementationVersion());
     List<Class<?>> named =
         SUBCOMMANDS.stream()
             .filter(

@@ -6,11 +6,8 @@
   </formats>
   <fileSets>
     <fileSet>
-      <directory>${project.basedir}/../../bin</directory>
+      <directory>${project.basedir}/src/main/archive/bin</directory>
       <outputDirectory>bin</outputDirectory>
-      <includes>
-        <include>writ</include>
-      </includes>
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
@@ -20,6 +17,10 @@
     </fileSet>
   </fileSets>
   <files>
+    <file>
+      <source>${project.basedir}/../../README.md</source>
+      <fileMode>0644</fileMode>
+    </file>
     <file>
       <source>${project.basedir}/../../LICENSE</source>
       <fileMode>0644</fileMode>
