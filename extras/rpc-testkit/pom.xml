@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>rpc-testkit</artifactId>
-  <description>Runs services under test, breaks their network and checks Writables.</description>
+  <description>Runs services under test, breaks their network and checks Writables and protocols.</description>
 
   <dependencies>
     <dependency>

@@ -1,4 +1,4 @@
-/** Runs services under test, breaks their network and checks Writables. */
+/** Runs services under test, breaks their network and checks Writables and protocols. */
 module dev.writ.testkit {
   requires transitive dev.writ.client;
   requires transitive dev.writ.server;

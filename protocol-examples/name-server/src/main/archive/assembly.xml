@@ -30,6 +30,27 @@
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <fileMode>0644</fileMode>
+      <excludes>
+        <exclude>org.apache.ratis:*</exclude>
+        <exclude>io.micrometer:*</exclude>
+        <exclude>io.prometheus:*</exclude>
+        <exclude>org.hdrhistogram:*</exclude>
+        <exclude>jakarta.annotation:*</exclude>
+        <exclude>dev.writ:rpc-micrometer</exclude>
+      </excludes>
+    </dependencySet>
+    <!-- Kept apart, as other commands would start more slowly with these on their class path. -->
+    <dependencySet>
+      <outputDirectory>lib/daemon</outputDirectory>
+      <fileMode>0644</fileMode>
+      <includes>
+        <include>org.apache.ratis:*</include>
+        <include>io.micrometer:*</include>
+        <include>io.prometheus:*</include>
+        <include>org.hdrhistogram:*</include>
+        <include>jakarta.annotation:*</include>
+        <include>dev.writ:rpc-micrometer</include>
+      </includes>
     </dependencySet>
   </dependencySets>
 </assembly>

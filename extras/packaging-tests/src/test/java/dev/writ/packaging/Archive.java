@@ -35,11 +35,15 @@ final class Archive implements AutoCloseable {
   }
 
   ProcessBuilder writ(String... arguments) {
-    Path script = folder.resolve("writ-" + VERSION + "/bin/writ");
+    Path script = home().resolve("bin/writ");
     ProcessBuilder builder = new ProcessBuilder(script.toString()).directory(folder.toFile());
     builder.command().addAll(List.of(arguments));
     builder.environment().put("JAVA_HOME", Tools.JAVA_HOME.toString());
     return builder;
+  }
+
+  Path home() {
+    return folder.resolve("writ-" + VERSION);
   }
 
   String nameServer() {

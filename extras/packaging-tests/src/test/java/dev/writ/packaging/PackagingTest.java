@@ -13,8 +13,11 @@ import java.lang.module.ModuleDescriptor.Exports;
 import java.lang.module.ModuleFinder;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeAll;
@@ -36,6 +39,9 @@ class PackagingTest {
           "jspecify|slf4j-|micrometer-(core|commons|observation)|HdrHistogram|LatencyUtils"
               + "|junit-jupiter-api|junit-platform-commons|opentest4j|apiguardian");
   private static final List<Path> SHADED = List.of(shaded(""), shaded("-testkit"));
+
+  /** A link in Markdown to a file, without its anchor. */
+  private static final Pattern LINK = Pattern.compile("]\\(([\\w./-]+)[#)]");
 
   @TempDir static Path app;
 
@@ -143,6 +149,35 @@ class PackagingTest {
     assertThat(run(archive.writ("names", "lookup", "/packed", server)).orFail())
         .matches("NAME .*\n/packed +127.0.0.1:1 .*\n");
     assertThat(archive.log()).doesNotContainIgnoringCase("warning");
+  }
+
+  @Test
+  void archiveStartsFromClassesThatItHasSaved(Archive archive) throws Exception {
+    ProcessBuilder lookup =
+        archive.writ("names", "lookup", "/absent", "--server", archive.nameServer());
+    lookup.environment().put("WRIT_JAVA_OPTS", "-Xlog:class+load");
+
+    assertThat(
+            run(lookup)
+                .output()
+                .lines()
+                .filter(line -> line.contains(" dev.writ.names.NameClient ")))
+        .singleElement()
+        .asString()
+        .endsWith("source: shared objects file");
+  }
+
+  @Test
+  void archiveTellsItsVersionAndHoldsWhatItsManualLinksTo(Archive archive) throws Exception {
+    assertThat(run(archive.writ("--version")).orFail()).isEqualTo("writ " + VERSION + "\n");
+
+    List<Path> pages = new ArrayList<>(Tools.filesIn(archive.home().resolve("docs")));
+    pages.removeIf(Files::isDirectory);
+    pages.add(archive.home().resolve("README.md"));
+    for (Path page : pages) {
+      assertThat(LINK.matcher(Files.readString(page)).results())
+          .allSatisfy(link -> assertThat(page.resolveSibling(link.group(1))).exists());
+    }
   }
 
   /** Anything else that it prints would be a warning. */

@@ -1,4 +1,4 @@
-/** Runs services under test, breaks their network and checks Writables. */
+/** Runs services under test, breaks their network and checks Writables and protocols. */
 @NullMarked
 package dev.writ.testkit;
 

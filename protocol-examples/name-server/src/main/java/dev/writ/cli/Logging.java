@@ -5,11 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
-import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
 import ch.qos.logback.classic.spi.Configurator;
 import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.spi.IThrowableProxy;
+import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.ConsoleAppender;
+import ch.qos.logback.core.LayoutBase;
+import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import ch.qos.logback.core.spi.ContextAwareBase;
+import com.google.common.base.Suppliers;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.function.Supplier;
 
 /**
  * Logs to standard error. It is code, not XML, because a parser would slow every command's start.
@@ -20,10 +27,10 @@ public final class Logging extends ContextAwareBase implements Configurator {
     if (System.getProperty("logback.configurationFile") != null) {
       return ExecutionStatus.INVOKE_NEXT_IF_ANY;
     }
-    PatternLayoutEncoder encoder = new PatternLayoutEncoder();
+    LayoutWrappingEncoder<ILoggingEvent> encoder = new LayoutWrappingEncoder<>();
     encoder.setContext(context);
     encoder.setCharset(UTF_8);
-    encoder.setPattern("%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %-5level %logger{0}: %msg%n");
+    encoder.setLayout(new Line());
     encoder.start();
     ConsoleAppender<ILoggingEvent> console = new ConsoleAppender<>();
     console.setContext(context);
@@ -46,5 +53,27 @@ public final class Logging extends ContextAwareBase implements Configurator {
       context.getLogger("org.apache.ratis.util.JmxRegister").setLevel(Level.OFF);
     }
     return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
+  }
+
+  /** Unlike a pattern, this costs nothing until something is logged. */
+  private static final class Line extends LayoutBase<ILoggingEvent> {
+    private final Supplier<DateTimeFormatter> time =
+        Suppliers.memoize(
+            () ->
+                DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss.SSSXXX")
+                    .withZone(ZoneId.systemDefault()));
+
+    @Override
+    public String doLayout(ILoggingEvent event) {
+      String logger = event.getLoggerName();
+      IThrowableProxy thrown = event.getThrowableProxy();
+      return "%s %-5s %s: %s%n%s"
+          .formatted(
+              time.get().format(event.getInstant()),
+              event.getLevel(),
+              logger.substring(logger.lastIndexOf('.') + 1),
+              event.getFormattedMessage(),
+              thrown == null ? "" : ThrowableProxyUtil.asString(thrown));
+    }
   }
 }

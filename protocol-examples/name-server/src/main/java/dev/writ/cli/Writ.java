@@ -13,16 +13,19 @@ import java.io.FileOutputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code writ} command. Results go to standard output, and messages to standard error. */
@@ -64,10 +67,17 @@ public final class Writ {
 
   /** Runs one command, and returns its exit code. */
   public static int run(OutputStream out, OutputStream err, String... args) {
+    if (args.length > 0 && args[0].equals("help")) {
+      return run(
+          out,
+          err,
+          Stream.concat(Stream.of(args).skip(1), Stream.of("--help")).toArray(String[]::new));
+    }
     CommandLine writ =
         withSubcommands(args)
             .setOut(new PrintWriter(out, false, UTF_8))
             .setErr(new PrintWriter(err, true, UTF_8))
+            .registerConverter(Double.class, Writ::number)
             .setExpandAtFiles(false) // a name may begin with @
             .setParameterExceptionHandler((e, all) -> misused(e))
             .setExecutionExceptionHandler((e, command, parsed) -> failed(e, command));
@@ -95,9 +105,26 @@ public final class Writ {
     return writ;
   }
 
+  private static Double number(String text) {
+    try {
+      return new BigDecimal(text).doubleValue();
+    } catch (NumberFormatException e) {
+      throw new TypeConversionException("'" + text + "' is not a number, such as 5 or 0.5");
+    }
+  }
+
   private static int misused(ParameterException e) {
     CommandLine command = e.getCommandLine();
     PrintWriter err = command.getErr();
+    if (e instanceof UnmatchedArgumentException unmatched
+        && !unmatched.isUnknownOption()
+        && !command.getSubcommands().isEmpty()) {
+      err.printf(
+          "writ: there is no command '%s'. Choose from %s.%n",
+          Names.printable(unmatched.getUnmatched().get(0)),
+          String.join(", ", command.getSubcommands().keySet()));
+      return ExitCode.USAGE;
+    }
     err.println("writ: " + Names.printable(String.valueOf(e.getMessage())));
     if (!command.getSubcommands().isEmpty()) {
       command.usage(err);

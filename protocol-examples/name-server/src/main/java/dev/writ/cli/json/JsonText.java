@@ -55,6 +55,10 @@ public final class JsonText {
     }
   }
 
+  public static boolean isNumberOrBoolean(@Nullable Object tree) {
+    return tree instanceof Numeral || tree instanceof Boolean;
+  }
+
   /** Reads the one value in a file. */
   public static @Nullable Object parse(InputStream in, String place) throws IOException {
     try (JsonParser parser = JSON.createParser(in)) {

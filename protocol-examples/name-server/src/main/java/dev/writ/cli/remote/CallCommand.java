@@ -16,12 +16,9 @@ import dev.writ.rpc.Catalog;
 import dev.writ.rpc.RpcException;
 import dev.writ.rpc.Streams;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Type;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -79,12 +76,15 @@ public final class CallCommand extends ServerCommand {
   @Override
   int run() throws IOException {
     MethodName name = MethodName.parse(method);
-    List<@Nullable Object> json = parseArguments();
+    List<Argument> given = new ArrayList<>();
+    for (String argument : arguments) {
+      given.add(Argument.parse(argument, given.size() + 1));
+    }
     Thread thread = Thread.currentThread();
     ClassLoader outer = thread.getContextClassLoader();
     thread.setContextClassLoader(classes.loader()); // Hadoop finds its configuration through it.
     try {
-      invoke(overloadsOf(name).choose(name, json, new FromJson(classes.loader())));
+      invoke(overloadsOf(name).choose(name, given, new FromJson(classes.loader())));
       return 0;
     } catch (NoClassDefFoundError e) {
       throw new IOException(
@@ -96,23 +96,14 @@ public final class CallCommand extends ServerCommand {
     }
   }
 
-  private List<@Nullable Object> parseArguments() throws IOException {
-    List<@Nullable Object> json = new ArrayList<>();
-    for (String argument : arguments) {
-      if (argument.startsWith("@")) {
-        try (InputStream file = Files.newInputStream(Path.of(argument.substring(1)))) {
-          json.add(JsonText.parse(file, argument.substring(1)));
-        }
-      } else {
-        json.add(JsonText.parseArgument(argument, "argument " + (json.size() + 1)));
-      }
-    }
-    return json;
-  }
-
   private Overloads overloadsOf(MethodName name) throws IOException {
     Class<?> own = classes.findInterface(name.protocol());
-    if (own == null) {
+    if (own == null && onHadoopsWire()) {
+      throw new IllegalArgumentException(
+          "Hadoop's wire has no descriptions, and --classpath has no interface "
+              + name.protocol()
+              + ". Give its jar and its full name or, for a Writ server, leave out hadoop://.");
+    } else if (own == null) {
       Schema schema = Protocols.of(builtIn(Catalog.class)).find(name.protocol());
       own = classes.findInterface(schema.interfaceName());
       if (own == null || !ProtocolId.of(own).equals(schema.id())) {

@@ -49,8 +49,8 @@ final class Overloads {
   }
 
   /** Never guesses: the arguments must fit exactly one method. */
-  Choice choose(MethodName name, List<@Nullable Object> json, FromJson values) throws IOException {
-    List<Candidate> candidates = candidates(name, json.size());
+  Choice choose(MethodName name, List<Argument> given, FromJson values) throws IOException {
+    List<Candidate> candidates = candidates(name, given.size());
     List<Choice> fitting = new ArrayList<>();
     for (Candidate candidate : candidates) {
       ProtocolModel protocol;
@@ -63,7 +63,9 @@ final class Overloads {
       }
       RemoteMethod method = protocol.methods().get(candidate.index);
       try {
-        fitting.add(new Choice(protocol.type(), method, arguments(method, json, values)));
+        fitting.add(
+            new Choice(
+                protocol.type(), method, arguments(method, given, values, candidates.size() == 1)));
       } catch (IllegalArgumentException unfit) {
         if (candidates.size() == 1) {
           throw unfit;
@@ -112,14 +114,17 @@ final class Overloads {
   }
 
   private static @Nullable Object[] arguments(
-      RemoteMethod method, List<@Nullable Object> json, FromJson values) {
+      RemoteMethod method, List<Argument> given, FromJson values, boolean onlyCandidate) {
     List<Type> types = new ArrayList<>(method.signature().parameters());
     if (method.takesStream()) {
       types.remove(method.streamParameter());
     }
     @Nullable Object[] arguments = new Object[types.size()];
     for (int i = 0; i < arguments.length; i++) {
-      arguments[i] = values.value(json.get(i), types.get(i), "argument " + (i + 1));
+      arguments[i] =
+          onlyCandidate
+              ? given.get(i).asOrAsText(types.get(i), values)
+              : given.get(i).as(types.get(i), values);
     }
     return arguments;
   }

@@ -23,6 +23,8 @@ import picocli.CommandLine.Spec;
 @Command(sortOptions = false, abbreviateSynopsis = true)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 abstract class ServerCommand implements Callable<Integer> {
+  private static final String HADOOP = "hadoop://";
+
   @Spec CommandSpec spec;
 
   @Parameters(
@@ -82,12 +84,18 @@ abstract class ServerCommand implements Callable<Integer> {
     return client.with(client.proxy(protocol, target), options);
   }
 
+  final boolean onHadoopsWire() {
+    return target.strip().startsWith(HADOOP);
+  }
+
   /** A proxy for one of the services that every Writ server has on the native wire. */
   final <T> T builtIn(Class<T> protocol) {
-    if (target.strip().startsWith("hadoop://")) {
+    if (onHadoopsWire()) {
       throw new IllegalArgumentException(
-          "Hadoop's wire has no health or descriptions. For a Writ server, leave out hadoop://."
-              + " For Hadoop's, use 'writ call' with --classpath and the interface's full name.");
+          "Hadoop's wire has no health or descriptions. A Writ server gives them on the same port: "
+              + spec.qualifiedName()
+              + " "
+              + target.strip().replace(HADOOP, ""));
     }
     return proxy(protocol);
   }
