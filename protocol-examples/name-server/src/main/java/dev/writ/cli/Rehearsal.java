@@ -30,8 +30,8 @@ final class Rehearsal {
     try (RpcServer server = RpcServer.builder().serve(Lookups.class, new Lookups() {}).start()) {
       run("names", "lookup", "/a", "--server", server.target());
       run("names", "lookup", "/a", "--server", server.target(), "--json");
-      run("health", server.target());
       run("call", server.target(), "Health.check");
+      Writ.main(new String[] {"health", server.target()});
     }
   }
 

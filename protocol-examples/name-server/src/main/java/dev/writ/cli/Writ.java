@@ -7,7 +7,9 @@ import dev.writ.cli.names.NamesCommand;
 import dev.writ.cli.remote.CallCommand;
 import dev.writ.cli.remote.DescribeCommand;
 import dev.writ.cli.remote.HealthCommand;
+import dev.writ.client.RpcClient;
 import dev.writ.names.Names;
+import dev.writ.names.protocol.NameService;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
@@ -18,12 +20,14 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.RunLast;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -62,26 +66,43 @@ public final class Writ {
 
   public static void main(String[] args) {
     // System.out would hide a failed write.
-    System.exit(run(new FileOutputStream(FileDescriptor.out), System.err, args));
+    OutputStream out = new FileOutputStream(FileDescriptor.out);
+    System.exit(run(out, System.err, CompletableFuture.runAsync(Writ::warmUp), List.of(args)));
   }
 
   /** Runs one command, and returns its exit code. */
   public static int run(OutputStream out, OutputStream err, String... args) {
-    if (args.length > 0 && args[0].equals("help")) {
-      return run(
-          out,
-          err,
-          Stream.concat(Stream.of(args).skip(1), Stream.of("--help")).toArray(String[]::new));
+    return run(out, err, CompletableFuture.completedFuture(null), List.of(args));
+  }
+
+  /** Loads the client's classes while picocli, which takes as long, reads the arguments. */
+  private static void warmUp() {
+    try (RpcClient client = RpcClient.builder().build()) {
+      client.proxy(NameService.class, "localhost:1"); // A proxy connects only when it is called.
     }
-    CommandLine writ =
-        withSubcommands(args)
-            .setOut(new PrintWriter(out, false, UTF_8))
-            .setErr(new PrintWriter(err, true, UTF_8))
-            .registerConverter(Double.class, Writ::number)
-            .setExpandAtFiles(false) // a name may begin with @
-            .setParameterExceptionHandler((e, all) -> misused(e))
-            .setExecutionExceptionHandler((e, command, parsed) -> failed(e, command));
-    int code = writ.execute(args);
+  }
+
+  private static int run(
+      OutputStream out, OutputStream err, CompletableFuture<?> warmUp, List<String> args) {
+    if (!args.isEmpty() && args.get(0).equals("help")) {
+      return run(
+          out, err, warmUp, Stream.concat(args.stream().skip(1), Stream.of("--help")).toList());
+    }
+    CommandLine writ = new CommandLine(new Writ());
+    writ.getCommandSpec().version("writ " + Writ.class.getPackage().getImplementationVersion());
+    addSubcommands(writ, SUBCOMMANDS, args);
+    writ.setOut(new PrintWriter(out, false, UTF_8))
+        .setErr(new PrintWriter(err, true, UTF_8))
+        .registerConverter(Double.class, Writ::number)
+        .setExpandAtFiles(false) // a name may begin with @
+        .setExecutionStrategy(
+            parsed -> {
+              warmUp.join(); // Two threads that initialize the same classes can deadlock.
+              return new RunLast().execute(parsed);
+            })
+        .setParameterExceptionHandler((e, all) -> misused(e))
+        .setExecutionExceptionHandler((e, command, parsed) -> failed(e, command));
+    int code = writ.execute(args.toArray(String[]::new));
     if (writ.getOut().checkError()) {
       writ.getErr().println("writ: cannot write to standard output");
       return ExitCode.SOFTWARE;
@@ -90,19 +111,25 @@ public final class Writ {
   }
 
   /** Reading a command's options takes picocli a while, so it reads only the one that is run. */
-  private static CommandLine withSubcommands(String... args) {
-    CommandLine writ = new CommandLine(new Writ());
-    writ.getCommandSpec().version("writ " + Writ.class.getPackage().getImplementationVersion());
+  private static void addSubcommands(CommandLine parent, List<Class<?>> all, List<String> args) {
+    String wanted = args.isEmpty() ? "" : args.get(0);
     List<Class<?>> named =
-        SUBCOMMANDS.stream()
+        all.stream()
             .filter(
                 type ->
                     type != CompletionCommand.class
-                        && args.length > 0
-                        && type.getAnnotation(Command.class).name().equals(args[0]))
+                        && type.getAnnotation(Command.class).name().equals(wanted))
             .toList();
-    (named.isEmpty() ? SUBCOMMANDS : named).forEach(writ::addSubcommand);
-    return writ;
+    for (Class<?> type : named.isEmpty() ? all : named) {
+      CommandLine command = new CommandLine(type);
+      parent.addSubcommand(command);
+      if (type == NamesCommand.class) {
+        addSubcommands(
+            command,
+            NamesCommand.SUBCOMMANDS,
+            named.isEmpty() ? List.of() : args.subList(1, args.size()));
+      }
+    }
   }
 
   private static Double number(String text) {

@@ -24,6 +24,7 @@ class WritTest {
   @Test
   void helpIsACommandAndAnOption() {
     assertThat(writ("help", "call")).isEqualTo(writ("call", "--help"));
+    assertThat(writ("help", "names", "bind").out()).startsWith("Usage: writ names bind");
     assertThat(writ("help").out()).contains("describe", "name-server", "--version");
   }
 }
