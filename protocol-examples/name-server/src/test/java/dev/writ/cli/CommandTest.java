@@ -1,5 +1,6 @@
 package dev.writ.cli;
 
+import static dev.writ.cli.Result.writ;
 import static dev.writ.nameserver.Mirror.patiently;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -35,8 +36,6 @@ class CommandTest {
   @TempDir static Path dir;
 
   private static LocalRegistry server;
-
-  private record Result(int code, String out, String err) {}
 
   @BeforeAll
   static void start() throws Exception {
@@ -320,11 +319,5 @@ class CommandTest {
     return writ(
         Stream.concat(Stream.of("names", command, "--server", server.target()), Stream.of(args))
             .toArray(String[]::new));
-  }
-
-  private static Result writ(String... args) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    ByteArrayOutputStream err = new ByteArrayOutputStream();
-    return new Result(Writ.run(out, err, args), out.toString(UTF_8), err.toString(UTF_8));
   }
 }
