@@ -40,7 +40,7 @@ public final class Versus implements Callable<Integer> {
   @Option(
       names = "--warm-up",
       description = "Rounds of writes and look-ups for each registry before any counts.")
-  int warmUp = 15;
+  int warmUp = 25;
 
   @Option(
       names = "--turns",
@@ -85,7 +85,7 @@ public final class Versus implements Callable<Integer> {
         contender.watch(WATCHED, () -> notices.add(System.nanoTime()));
       }
 
-      // On few cores the members' compilers take most of a minute to finish.
+      // On few cores the members' compilers take over a minute to finish.
       for (int round = 0; round < warmUp; round++) {
         for (Contender contender : List.copyOf(contenders.values()).subList(0, 2)) {
           microsToWatcher(contender, notices);

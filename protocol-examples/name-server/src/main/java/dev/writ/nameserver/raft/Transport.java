@@ -34,7 +34,10 @@ final class Transport implements ServerFactory, RaftServerRpc {
   private static final Duration SNAPSHOT_PART = Duration.ofSeconds(20);
 
   /** How long entries gather for a follower that the majority did not need. */
-  private static final Duration SPARE_PAUSE = Duration.ofMillis(5);
+  private static final Duration SPARE_PAUSE = Duration.ofMillis(20);
+
+  /** Followers apply this many entries at a time, and the rest at the next heartbeat. */
+  private static final int APPLY_STEP = 16;
 
   /** Ratis makes this from its name, and it then finds the transport among the parameters. */
   public static final class Type implements RpcType {
@@ -84,21 +87,32 @@ final class Transport implements ServerFactory, RaftServerRpc {
                 idOf(request.getServerRequest()),
                 PeerService.Blocking.class,
                 PeerNetwork.PROMPT,
-                peer -> peer.appendEntries(request));
+                peer -> peer.appendEntries(withCoarseCommit(request)));
     if (wasSpare(request, commitIndex.getAsLong())) {
       LockSupport.parkNanos(SPARE_PAUSE.toNanos());
     }
     return limitToProof(request, reply);
   }
 
+  /** No one reads from a follower, so it need not wake to apply each entry while a write waits. */
+  private static AppendEntriesRequestProto withCoarseCommit(AppendEntriesRequestProto request) {
+    long commit = request.getLeaderCommit();
+    return request.getEntriesCount() == 0
+        ? request
+        : request.toBuilder().setLeaderCommit(commit - Math.max(commit, 0) % APPLY_STEP).build();
+  }
+
   /**
    * Whether quicker followers have committed all that this one was sent. It then rests, and takes
    * what has come meanwhile in one message and one sync. Those who made the majority never rest,
-   * and if one of them falters, this one is needed and stops resting.
+   * and if one of them falters, this one is needed and stops resting. Nor does one rest that has
+   * much to catch up on.
    */
   static boolean wasSpare(AppendEntriesRequestProto request, long commitIndex) {
     int count = request.getEntriesCount();
-    return count > 0 && request.getEntries(count - 1).getIndex() <= commitIndex;
+    return count > 0
+        && request.getSerializedSize() < RatisSettings.MESSAGE_BYTES / 8
+        && request.getEntries(count - 1).getIndex() <= commitIndex;
   }
 
   /**
