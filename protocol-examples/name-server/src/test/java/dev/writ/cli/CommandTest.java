@@ -214,6 +214,7 @@ class CommandTest {
         "{\"name\":\"/a\",\"address\":\"nowhere\"}|\"nowhere\" is not an address",
         "{\"name\":\"/a\",\"address\":\"h:1\",\"wieght\":2}|\"wieght\" is none of name",
         "{\"name\":\"/a\",\"address\":\"h:1\",\"weight\":1.5}|must be a whole number",
+        "{\"name\":\"/a\",\"address\":\"h:1\",\"weight\":\"3\"}|without quotes, but is \"3\"",
         "{\"name\":\"/a\",\"name\":\"/b\",\"address\":\"h:1\"}|Duplicate field",
         "{\"name\":\"/a\",\"addr|the file ends in the middle of an entry",
         "[]|expected an object on each line"

@@ -79,7 +79,11 @@ final class LeaderSearch {
       failed.add(target);
     }
     if (!cluster.everReached() && failed.containsAll(cluster.targets())) {
-      found.completeExceptionally(failure(status, "reached no name server"));
+      // A refused login says what to do, which the root of its causes does not.
+      found.completeExceptionally(
+          cause != null && status == Status.UNAUTHENTICATED
+              ? cause
+              : failure(status, "reached no name server"));
     }
   }
 

@@ -99,8 +99,11 @@ final class EntryReader {
   }
 
   private int weight() throws IOException {
+    if (json.currentToken() == JsonToken.VALUE_STRING) {
+      throw problem("\"weight\" must be a number without quotes, but is \"" + json.getText() + '"');
+    }
     if (!json.currentToken().isNumeric() || json.getDoubleValue() != (int) json.getDoubleValue()) {
-      throw problem("\"weight\" must be a whole number without quotes, but is " + json.getText());
+      throw problem("\"weight\" must be a whole number, but is " + json.getText());
     }
     return (int) json.getDoubleValue();
   }

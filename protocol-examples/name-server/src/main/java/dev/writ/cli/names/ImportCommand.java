@@ -3,6 +3,7 @@ package dev.writ.cli.names;
 import com.google.common.collect.Lists;
 import dev.writ.names.Entry;
 import dev.writ.names.NameClient;
+import dev.writ.names.Names;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -26,6 +27,12 @@ final class ImportCommand extends RegistryCommand {
     List<Entry> entries = checked.entries();
     bind(entries, names);
     int count = entries.size();
+    if (count == 0) {
+      err()
+          .println(
+              Names.printable(file)
+                  + " is empty, as it is after an export that failed or found nothing");
+    }
     if (json) {
       new JsonLines(out()).line(fields -> fields.writeNumberField("imported", count));
     } else {
