@@ -128,7 +128,7 @@ public abstract class AbstractMapWritable<K extends Writable> extends AbstractMa
       Class<?> keyClass = classes.classOf(in.readByte());
       Writable key;
       if (entries instanceof KeyTable && !KeyTable.canOrder(keyClass)) {
-        guard = guard != null ? guard : KeyGuard.ofNesting("the keys of a MapWritable", count);
+        guard = guard != null ? guard : KeyGuard.of("the keys of a MapWritable", count);
         key = (Writable) requireNonNull(guard.read(() -> read(keyClass, in)));
       } else {
         key = read(keyClass, in);

@@ -30,22 +30,10 @@ public final class KeyGuard {
     this.scope = scope;
   }
 
-  /** A guard for {@code count} keys, which messages call {@code place}, to {@link #admit} them. */
+  /** A guard for {@code count} keys, which messages call {@code place}. */
   public static KeyGuard of(String place, int count) {
-    return count <= MOST_WITH_ONE_HASH ? UNNEEDED : ofNesting(place, count);
-  }
-
-  /** A guard for keys that may hold maps of their own, to {@link #read} them. */
-  public static KeyGuard ofNesting(String place, int count) {
     ReadScope scope = ReadScope.current();
     return scope.policy().isStandalone() ? UNNEEDED : new KeyGuard(place, count, scope);
-  }
-
-  public @Nullable Object admit(@Nullable Object key) throws IOException {
-    if (scope != null) {
-      add(key, 1);
-    }
-    return key;
   }
 
   /** Reads a key, and admits it by its weight. */

@@ -55,7 +55,7 @@ final class CollectionCoder extends Coder {
     Set<@Nullable Object> set = new LinkedHashSet<>(Counts.initialHashCapacity(count));
     KeyGuard guard = element.guardKeys(count);
     for (int i = 0; i < count; i++) {
-      set.add(guard.admit(element.read(in, depth)));
+      set.add(element.readKey(guard, in, depth));
     }
     element.checkDistinct(count, set.size());
     return set;

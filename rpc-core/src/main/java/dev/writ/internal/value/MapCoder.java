@@ -44,7 +44,7 @@ final class MapCoder extends Coder {
         new LinkedHashMap<>(Counts.initialHashCapacity(count));
     KeyGuard guard = keys.guardKeys(count);
     for (int i = 0; i < count; i++) {
-      map.put(guard.admit(keys.read(in, inner)), values.read(in, inner));
+      map.put(keys.readKey(guard, in, inner), values.read(in, inner));
     }
     keys.checkDistinct(count, map.size());
     return map;

@@ -45,9 +45,13 @@ record Slot(String place, Coder coder, boolean marked, boolean nullable) {
   /** A guard for {@code count} of these as keys, unless the JDK's tables can sort them. */
   KeyGuard guardKeys(int count) {
     return switch (type().kind()) {
-      case BOX, STRING, INSTANT, DURATION, UUID -> KeyGuard.UNNEEDED;
+      case BOX, STRING, INSTANT, DURATION, UUID, ENUM -> KeyGuard.UNNEEDED;
       default -> KeyGuard.of(place, count);
     };
+  }
+
+  @Nullable Object readKey(KeyGuard guard, DataInput in, int depth) throws IOException {
+    return guard == KeyGuard.UNNEEDED ? read(in, depth) : guard.read(() -> read(in, depth));
   }
 
   /** Keys that the sender told apart can be equal here, as when a component is skipped. */

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class BadBytesTest {
@@ -164,6 +165,22 @@ class BadBytesTest {
         .withMessage(
             "More than 1024 of the elements of the value have the same hash code."
                 + " Improve hashCode, or send a List.");
+  }
+
+  @Test
+  void collisionsInsideKeysCountTowardsTheLimit() throws IOException {
+    record Point(int x, int y) {}
+    Peer sender = Peer.of(new TypeToken<List<List<Point>>>() {});
+    Peer receiver = Peer.of(new TypeToken<Set<Set<Point>>>() {});
+    List<List<Point>> colliding = new ArrayList<>();
+    for (int i = 0; i < 33; i++) {
+      colliding.add(IntStream.range(i, i + 32).mapToObj(x -> new Point(x, -31 * x)).toList());
+    }
+    assertThat((Set<?>) receiver.read(sender.write(colliding.subList(0, 32)))).hasSize(32);
+    byte[] tooMany = sender.write(colliding);
+    assertThatIOException()
+        .isThrownBy(() -> receiver.read(tooMany))
+        .withMessageContaining("with the keys inside them, have the same hash code");
   }
 
   @Test
