@@ -7,6 +7,7 @@ import dev.writ.rpc.Status;
 import io.netty.channel.Channel;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.SocketAddress;
 import java.net.UnknownHostException;
 import java.util.Iterator;
@@ -89,6 +90,9 @@ final class Dialer {
       return "the host name is unknown";
     } else if (cause instanceof FileNotFoundException) {
       return "there is no such socket";
+    } else if (cause instanceof ConnectException
+        && String.valueOf(cause.getMessage()).contains("Connection refused")) {
+      return "connection refused"; // Netty adds a system call's name and number, and the address.
     }
     return cause instanceof IOException && cause.getMessage() != null
         ? cause.getMessage()
