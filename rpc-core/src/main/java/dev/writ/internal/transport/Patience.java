@@ -36,7 +36,9 @@ public final class Patience {
   /** A yield this long has given a whole time slice to a thread that never waits. */
   private static final long LOST_SLICE = 1500 * MICROS;
 
-  private static final int FULL_TRUST = 32;
+  /** A win adds one and a loss takes one, so the majority decides. A lost slice takes all. */
+  private static final int FULL_TRUST = 16;
+
   private static final long PROBATION = 20 * MILLIS;
 
   /** Rests grow until the loss that starts one is this many times shorter. */
@@ -101,13 +103,14 @@ public final class Patience {
       lastYield = took;
       boolean isReady = ready.test(subject);
       if (took > slowYield) {
-        lost(took > LOST_SLICE ? FULL_TRUST + 1 : 4, before, now);
+
+        lost(took > LOST_SLICE ? FULL_TRUST + 1 : 1, before, now);
         return isReady;
       } else if (isReady) {
         trust = Math.min(trust + 1, FULL_TRUST);
         return true;
       } else if (now - start > IN_TIME && yields >= fewestYields) {
-        lost(2, start, now);
+        lost(1, start, now);
         return false;
       }
       before = now;

@@ -11,14 +11,17 @@ class PatienceTest {
 
   private long now;
   private long yieldTakes = MICROS;
+  private long everyThirdYieldTakes;
+  private long yields;
   private long yielded;
 
   private final Patience callers = new Patience(true, this::yieldCore);
   private final Patience servants = new Patience(false, this::yieldCore);
 
   private long yieldCore() {
-    yielded += yieldTakes;
-    now += yieldTakes;
+    long takes = ++yields % 3 == 0 ? Math.max(yieldTakes, everyThirdYieldTakes) : yieldTakes;
+    yielded += takes;
+    now += takes;
     return now;
   }
 
@@ -68,6 +71,13 @@ class PatienceTest {
     yieldTakes = MICROS;
     shareYielding(callers, 20, 0);
     assertThat(shareYielding(callers, 20, 0)).isGreaterThan(0.99);
+  }
+
+  @Test
+  void amongAFewCallersServantsGoOnYielding() {
+    yieldTakes = 20 * MICROS;
+    everyThirdYieldTakes = 50 * MICROS;
+    assertThat(shareYielding(servants, 20, 0)).isGreaterThan(0.99);
   }
 
   @Test
