@@ -54,8 +54,11 @@ final class Cells {
               .under(Condition.BUSY_CORES),
           cell("busy-lone", "Cores kept busy, 1 caller", SMALL, callers(1))
               .under(Condition.BUSY_CORES),
-          cell("virtual", "Small, 64 virtual threads", SMALL, callers(64))
-              .under(Condition.VIRTUAL_THREADS),
+          cell("virtual", "Small, 64 virtual callers", SMALL, callers(64))
+              .under(Condition.VIRTUAL_CALLERS),
+          cell("virtual-handlers", "Virtual callers and handlers", SMALL, callers(64))
+              .under(Condition.VIRTUAL_HANDLERS)
+              .needing(Feature.CHOICE_OF_EXECUTOR),
           cell("connections", "1,000 connections, 64 callers", SMALL, connections(1000, 64)),
           cell("one-core", "One core, 64 callers", SMALL, callers(64)).under(Condition.ONE_CORE),
           cell("one-core-lone", "One core, 1 caller", SMALL, callers(1)).under(Condition.ONE_CORE),

@@ -1,7 +1,6 @@
 package dev.writ.benchmarks.rpc;
 
 import com.google.common.collect.ListMultimap;
-import dev.writ.benchmarks.rpc.load.Condition;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -118,9 +117,7 @@ public final class RpcBenchmark implements Callable<Integer> {
   private List<Cell> runnableCells() throws IOException {
     boolean hasVirtualThreads = launcher.javaVersion().feature() >= FIRST_JAVA_WITH_VIRTUAL_THREADS;
     List<Cell> runnable =
-        cells.stream()
-            .filter(cell -> hasVirtualThreads || cell.condition() != Condition.VIRTUAL_THREADS)
-            .toList();
+        cells.stream().filter(cell -> hasVirtualThreads || !cell.condition().isVirtual()).toList();
     if (runnable.size() < cells.size()) {
       System.err.println("Leaving out virtual threads, which need --java with Java 21 or later.");
     }

@@ -93,10 +93,11 @@ final class Worker {
             });
   }
 
-  private void start(int mostThreads) throws ReflectiveOperationException {
+  private void start(int mostThreads) {
     Meter fresh = new Meter();
     meter = fresh;
-    ExecutorService threads = newThreads();
+    ExecutorService threads =
+        condition.isVirtual() ? Condition.virtualThreads() : Executors.newCachedThreadPool();
     for (Load.Loop loop : Iterables.limit(loops, mostThreads)) {
       running.add(
           threads.submit(
@@ -106,13 +107,6 @@ final class Worker {
               }));
     }
     threads.shutdown();
-  }
-
-  private ExecutorService newThreads() throws ReflectiveOperationException {
-    return condition == Condition.VIRTUAL_THREADS
-        ? (ExecutorService)
-            Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null)
-        : Executors.newCachedThreadPool();
   }
 
   /** Throws what any loop threw, so a run with a wrong reply is never counted. */

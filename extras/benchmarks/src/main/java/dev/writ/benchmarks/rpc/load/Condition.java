@@ -1,5 +1,7 @@
 package dev.writ.benchmarks.rpc.load;
 
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
 
 /** The circumstances of a cell. A framework's set-up may suit them, as its users' would. */
@@ -18,9 +20,25 @@ public enum Condition {
   /** Mutual TLS 1.3, by the JDK. */
   JDK_TLS,
   /** Callers are virtual threads. */
-  VIRTUAL_THREADS,
+  VIRTUAL_CALLERS,
+  /** Callers and handlers are virtual threads. */
+  VIRTUAL_HANDLERS,
   /** Both JVMs have only just been launched. */
   COLD;
+
+  /** By reflection, because the benchmark is built for Java 17. */
+  public static ExecutorService virtualThreads() {
+    try {
+      return (ExecutorService)
+          Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("this Java has no virtual threads", e);
+    }
+  }
+
+  public boolean isVirtual() {
+    return this == VIRTUAL_CALLERS || this == VIRTUAL_HANDLERS;
+  }
 
   public boolean isEncrypted() {
     return this == TLS || this == JDK_TLS;

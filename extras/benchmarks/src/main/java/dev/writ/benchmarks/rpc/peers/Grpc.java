@@ -62,7 +62,9 @@ public final class Grpc implements Framework {
         NettyServerBuilder.forAddress(Framework.address(0), serverCredentials(condition))
             .maxInboundMessageSize(MAX_MESSAGE_BYTES)
             .addService(service(condition));
-    if (condition != Condition.SLEEPING_HANDLERS) {
+    if (condition == Condition.VIRTUAL_HANDLERS) {
+      builder.executor(Condition.virtualThreads());
+    } else if (condition != Condition.SLEEPING_HANDLERS) {
       builder.directExecutor();
     }
     io.grpc.Server server = builder.build().start();

@@ -18,7 +18,7 @@ import java.util.concurrent.Flow;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What all of Writ's peers have in common. Nothing here departs from the defaults. */
+/** What all of Writ's peers have in common. Only a condition departs from the defaults. */
 final class Writ {
   private Writ() {}
 
@@ -33,6 +33,9 @@ final class Writ {
               .mutualTls(Certificate.file(), Certificate.key(), Certificate.file())
               .permit(Caller.named("CN=benchmark"), protocol)
               .build());
+    }
+    if (condition == Condition.VIRTUAL_HANDLERS) {
+      builder.executor(Condition.virtualThreads());
     }
     RpcServer server = builder.start();
     return new Framework.Server(server.port(), server);
