@@ -7,6 +7,7 @@ import dev.writ.internal.call.Failure;
 import dev.writ.internal.call.Metadata;
 import dev.writ.internal.call.Time;
 import dev.writ.internal.protocol.RemoteMethod;
+import dev.writ.internal.transport.Mailbox;
 import dev.writ.internal.transport.Outbox;
 import dev.writ.internal.transport.Payload;
 import dev.writ.internal.transport.Receiver;
@@ -24,11 +25,12 @@ import org.jspecify.annotations.Nullable;
  * loop owns it. A reply, the deadline, a cancellation and a lost connection all arrive there, so
  * the first of them ends the call and the loop always knows whether it was sent.
  */
-abstract class ClientCall implements OutgoingCall, Receiver, CallTable.Entry, Runnable {
+abstract class ClientCall extends Mailbox.Letter
+    implements OutgoingCall, Receiver, CallTable.Entry {
   final Route route;
   final RemoteMethod method;
 
-  private Payload arguments = Payload.EMPTY;
+  private Payload arguments = Payload.empty();
   private Map<String, String> metadata = Map.of();
   private long started;
   private long expiry;
@@ -206,7 +208,7 @@ abstract class ClientCall implements OutgoingCall, Receiver, CallTable.Entry, Ru
     done = true;
     route.finished(this);
     arguments.release();
-    arguments = Payload.EMPTY;
+    arguments = Payload.empty();
     if (upload != null) {
       upload.stop();
     }

@@ -3,14 +3,13 @@ package dev.writ.server;
 import static java.util.Objects.requireNonNull;
 
 import dev.writ.internal.call.Failure;
-import dev.writ.internal.call.Interception;
 import dev.writ.internal.call.Refusal;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.protocol.Signature.Style;
+import dev.writ.internal.transport.Mailbox;
 import dev.writ.internal.transport.Payload;
-import dev.writ.rpc.Interceptor;
 import dev.writ.rpc.Outcome;
-import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
@@ -19,17 +18,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs users' code for one call: decoding, interceptors, the handler and encoding. It never throws.
  */
-final class Invocation implements Runnable {
-  private final ServerCall call;
-
-  /** Whether the handler ran without refusing, after which an interceptor's refusal is untrue. */
-  private volatile boolean handlerAccepted;
+sealed class Invocation extends Mailbox.Letter permits InterceptedInvocation {
+  final ServerCall call;
 
   /** Null if a future or a stream will post it. */
   private @Nullable Reply reply;
 
   Invocation(ServerCall call) {
     this.call = call;
+  }
+
+  static Invocation of(ServerCall call) {
+    return call.connection.dispatcher.interceptors.isEmpty()
+        ? new Invocation(call)
+        : new InterceptedInvocation(call);
   }
 
   /** Serves the call on this thread, and releases the message. */
@@ -42,6 +44,10 @@ final class Invocation implements Runnable {
       return;
     } finally {
       message.release();
+    }
+    if (call.request.method().hadoop() == null) {
+      reply = handle(arguments); // Spares the lambda below.
+      return;
     }
     try {
       call.runAsCaller(() -> reply = handle(arguments));
@@ -56,7 +62,7 @@ final class Invocation implements Runnable {
     call.returned(reply);
   }
 
-  private RemoteMethod method() {
+  final RemoteMethod method() {
     return call.request.handler().remote();
   }
 
@@ -67,58 +73,29 @@ final class Invocation implements Runnable {
           method.takesStream()
               ? method.withStream(sent, requireNonNull(call.streams()).input())
               : sent;
-      List<Interceptor> interceptors = call.connection.dispatcher.interceptors;
-      return deliver(
-          interceptors.isEmpty()
-              ? call.request.handler().invoke(arguments)
-              : intercept(interceptors, arguments));
+      return deliver(invoke(arguments));
     } catch (Throwable thrown) {
       return failed(thrown);
     }
   }
 
-  private @Nullable Object intercept(List<Interceptor> interceptors, @Nullable Object[] arguments)
-      throws Exception {
-    return new Interception(interceptors, method(), arguments, call.metadata()) {
-      @Override
-      protected @Nullable Object last() throws Throwable {
-        return invokeAndWatchForRefusal(arguments);
-      }
-    }.run();
+  @Nullable Object invoke(@Nullable Object[] arguments) throws Throwable {
+    return call.request.handler().invoke(arguments);
   }
 
-  private @Nullable Object invokeAndWatchForRefusal(@Nullable Object[] arguments) throws Throwable {
-    boolean acceptedBefore = handlerAccepted;
-    handlerAccepted = true;
-    try {
-      Object returned = call.request.handler().invoke(arguments);
-      if (returned instanceof CompletionStage<?> future) {
-        return future.whenComplete(
-            (result, thrown) ->
-                handlerAccepted = acceptedBefore || !(unwrap(thrown) instanceof Refusal));
-      }
-      return returned;
-    } catch (Refusal refusal) {
-      handlerAccepted = acceptedBefore;
-      throw refusal;
-    }
+  /** Whether it is too late for a refusal to mean that nothing ran. */
+  boolean hasHadEffect() {
+    ServerStreams streams = call.streams();
+    return streams != null && streams.hasFlowed();
   }
 
   private @Nullable Reply deliver(@Nullable Object returned) {
     return switch (method().style()) {
       case BLOCKING -> succeeded(returned);
-      case FUTURE -> {
-        CompletionStage<?> future =
-            (CompletionStage<?>)
-                requireNonNull(returned, "the handler returned null in place of a future");
-        var unused =
-            future.handle(
-                (result, thrown) -> {
-                  call.postReply(thrown == null ? succeeded(result) : failed(thrown));
-                  return null;
-                });
-        yield null;
-      }
+      case FUTURE ->
+          deliverWhenDone(
+              (CompletionStage<?>)
+                  requireNonNull(returned, "the handler returned null in place of a future"));
       case STREAM -> {
         Flow.Publisher<?> items =
             (Flow.Publisher<?>)
@@ -127,6 +104,23 @@ final class Invocation implements Runnable {
         yield null;
       }
     };
+  }
+
+  private @Nullable Reply deliverWhenDone(CompletionStage<?> stage) {
+    // A subclass, such as the JDK's minimal stage, may refuse to say whether it is done.
+    if (stage.getClass() == CompletableFuture.class) {
+      CompletableFuture<?> future = (CompletableFuture<?>) stage;
+      if (future.isDone()) {
+        return succeeded(future.join());
+      }
+    }
+    var unused =
+        stage.handle(
+            (result, thrown) -> {
+              call.postReply(thrown == null ? succeeded(result) : failed(thrown));
+              return null;
+            });
+    return null;
   }
 
   private Reply succeeded(@Nullable Object result) {
@@ -146,12 +140,11 @@ final class Invocation implements Runnable {
     RemoteMethod method = method();
     Throwable thrown = method.style() == Style.BLOCKING ? wrapped : requireNonNull(unwrap(wrapped));
     if (thrown instanceof Refusal refusal) {
-      ServerStreams streams = call.streams();
-      boolean hadEffect = handlerAccepted || (streams != null && streams.hasFlowed());
+
       return new Reply.Failed(
           new Failure(
               refusal.status(),
-              hadEffect ? Outcome.EXECUTED : Outcome.NOT_EXECUTED,
+              hasHadEffect() ? Outcome.EXECUTED : Outcome.NOT_EXECUTED,
               refusal.reason()));
     }
     boolean expected = call.isCancelled() || method.exceptions().covers(thrown.getClass());
@@ -159,7 +152,7 @@ final class Invocation implements Runnable {
     return new Reply.Failed(call.request.failureOf(thrown));
   }
 
-  private static @Nullable Throwable unwrap(@Nullable Throwable thrown) {
+  static @Nullable Throwable unwrap(@Nullable Throwable thrown) {
     return thrown instanceof CompletionException && thrown.getCause() != null
         ? thrown.getCause()
         : thrown;

@@ -142,7 +142,7 @@ final class ServerCall extends CancellableCall implements Receiver, CallTable.En
         Payload message = requireNonNull(arguments);
         arguments = null;
         connection.dispatcher.queued.decrement();
-        Invocation invocation = new Invocation(this);
+        Invocation invocation = Invocation.of(this);
         invocation.perform(message);
         toLoop(invocation);
       } finally {

@@ -153,6 +153,29 @@ class ExceptionsTest {
     assertFails(Status.PERMISSION_DENIED, NOT_EXECUTED, thrower.later()::join);
   }
 
+  public interface Staged {
+    CompletableFuture<String> stage(boolean fails);
+  }
+
+  /** The JDK's minimal stage cannot be asked whether it is done, so it is waited for. */
+  @Test
+  void aStageThatHidesItsStateGivesTheSameAnswers() {
+    Staged staged =
+        rpc.connect(
+            Staged.class,
+            fails ->
+                (CompletableFuture<String>)
+                    (fails
+                        ? CompletableFuture.<String>failedStage(new IllegalStateException("no"))
+                        : CompletableFuture.completedStage("yes")));
+
+    assertThat(staged.stage(false).join()).isEqualTo("yes");
+    assertThatThrownBy(staged.stage(true)::join)
+        .cause()
+        .isExactlyInstanceOf(IllegalStateException.class)
+        .hasMessage("no");
+  }
+
   @Test
   void onlyAHandlersOwnRefusalMeansNotExecuted() {
     Thrower thrower = thrower();

@@ -55,8 +55,7 @@ public final class Assembly {
     held += count;
     keep(in, count);
     if (missing == 0) {
-      Payload message = Payload.of(List.copyOf(chunks), size);
-      chunks.clear();
+      Payload message = new ChunkedPayload(chunks, size, Payload.NO_CLASSES);
       abandon();
       target.accept(message);
     }

@@ -14,6 +14,9 @@ final class Buffers {
   /** Several parts of a large message fit, so that one system call writes them. */
   private static final WriteBufferWaterMark UNSENT = new WriteBufferWaterMark(512 << 10, 1 << 20);
 
+  /** What is read is then used while the cache holds it, and replies leave before more comes. */
+  private static final int READS_PER_TURN = 2;
+
   private Buffers() {}
 
   static ByteBuf direct(int capacity) {
@@ -23,7 +26,9 @@ final class Buffers {
   static void configure(ChannelConfig channel) {
     channel
         .setAllocator(ALLOCATOR)
-        .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(512, 2048, Payload.LARGEST_CHUNK))
+        .setRecvByteBufAllocator(
+            new AdaptiveRecvByteBufAllocator(512, 2048, Payload.LARGEST_CHUNK)
+                .maxMessagesPerRead(READS_PER_TURN))
         .setWriteBufferWaterMark(UNSENT);
     if (channel instanceof EpollSocketChannelConfig epoll) {
       // What waits in the kernel cannot be overtaken by a small call.

@@ -1,10 +1,10 @@
 package dev.writ.internal.transport;
 
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,10 +19,20 @@ public final class Mailbox implements Executor {
   /** After this many, the loop gets to write, read and serve its other connections. */
   private static final int BATCH = 512;
 
+  /** A task that is its own link in the queue, which saves an object. It is posted only once. */
+  public abstract static class Letter implements Runnable {
+    private @Nullable Letter next;
+  }
+
   private final Executor loop;
-  private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   private final AtomicBoolean scheduled = new AtomicBoolean();
   private final Runnable runBatch = this::runBatch;
+
+  /** What has been posted, newest first. */
+  private final AtomicReference<@Nullable Letter> posted = new AtomicReference<>();
+
+  /** What has been taken from there, oldest first. Owned by the batch that is scheduled. */
+  private @Nullable Letter taken;
 
   public Mailbox(Executor loop) {
     this.loop = loop;
@@ -30,13 +40,24 @@ public final class Mailbox implements Executor {
 
   @Override
   public void execute(Runnable task) {
-    tasks.add(task);
+    addQuietly(task instanceof Letter letter ? letter : letterOf(task));
     schedule();
   }
 
+  private static Letter letterOf(Runnable task) {
+    return new Letter() {
+      @Override
+      public void run() {
+        task.run();
+      }
+    };
+  }
+
   /** Adds a task without waking the loop. The caller must {@link #schedule} soon. */
-  public void addQuietly(Runnable task) {
-    tasks.add(task);
+  public void addQuietly(Letter letter) {
+    do {
+      letter.next = posted.get();
+    } while (!posted.compareAndSet(letter.next, letter));
   }
 
   /** Makes sure that the tasks added so far will run. */
@@ -51,17 +72,37 @@ public final class Mailbox implements Executor {
   }
 
   private void runBatch() {
-    Runnable task;
-    for (int i = 0; i < BATCH && (task = tasks.poll()) != null; i++) {
+    Letter letter;
+    for (int i = 0; i < BATCH && (letter = takeOldest()) != null; i++) {
       try {
-        task.run();
+        letter.run();
       } catch (Throwable e) {
         log.warn("A task failed on the I/O thread", e);
       }
     }
+    boolean unfinished = taken != null;
     scheduled.set(false);
-    if (!tasks.isEmpty()) {
+    if (unfinished || posted.get() != null) {
       schedule();
     }
+  }
+
+  private @Nullable Letter takeOldest() {
+    Letter oldest = taken == null && posted.get() != null ? reverse(posted.getAndSet(null)) : taken;
+    if (oldest != null) {
+      taken = oldest.next;
+      oldest.next = null; // A call that lives long must not keep later ones in memory.
+    }
+    return oldest;
+  }
+
+  private static @Nullable Letter reverse(@Nullable Letter first) {
+    Letter reversed = null;
+    for (Letter letter = first, rest; letter != null; letter = rest) {
+      rest = letter.next;
+      letter.next = reversed;
+      reversed = letter;
+    }
+    return reversed;
   }
 }

@@ -55,12 +55,10 @@ public final class MessageOutput extends ValueOutput {
       throw tooLarge("" + size());
     }
     if (moved == 0) {
-      return new Payload(Arrays.copyOf(window, cursor), usedClasses());
+      return ArrayPayload.of(Arrays.copyOf(window, cursor), usedClasses());
     }
     moveWindow(0);
-    Payload payload = new Payload(List.copyOf(chunks), moved, usedClasses());
-    chunks.clear();
-    return payload;
+    return new ChunkedPayload(chunks, moved, usedClasses());
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.util.collection.LongObjectHashMap;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,13 +19,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Owned by the connection's event loop.
  */
 public final class Outbox {
-  /** Writes what comes before a message's bytes, at the moment that it is sent. */
+  /** Writes what comes before a message or a part of it, at the moment that it is sent. */
   public interface Head {
-    void write(ByteBuf out);
-  }
-
-  /** Writes what comes before one part of a large message. */
-  public interface PartHead {
     void write(ByteBuf out, long callId, int size);
   }
 
@@ -44,7 +40,10 @@ public final class Outbox {
 
   private final LongObjectHashMap<Queued> lastParted = new LongObjectHashMap<>(1);
   private @Nullable ByteBuf batch;
-  private int lastBatchSize;
+
+  /** It falls slowly, because growing a batch copies it and a roomy one costs nothing more. */
+  private int likelyBatchSize;
+
   private boolean flushScheduled;
   private long queuedSoFar;
   private long unflushedBytes;
@@ -59,14 +58,14 @@ public final class Outbox {
   public final class Queued {
     private final long callId;
     private final Head head;
-    private final @Nullable PartHead partHead;
+    private final @Nullable Head partHead;
     private final long order = queuedSoFar++;
     private @Nullable Payload payload;
     private @Nullable Runnable whenGone;
     private int nextChunk;
     private boolean sent;
 
-    private Queued(long callId, Head head, @Nullable PartHead partHead, Payload payload) {
+    private Queued(long callId, Head head, @Nullable Head partHead, Payload payload) {
       this.callId = callId;
       this.head = head;
       this.partHead = partHead;
@@ -114,10 +113,10 @@ public final class Outbox {
       Payload message = requireNonNull(payload);
       if (partHead == null) {
         sent = true;
-        writeWhole(head, message);
+        writeWhole(callId, head, message);
       } else {
         if (nextChunk == 0) {
-          head.write(batch());
+          head.write(batch(), callId, message.size());
         }
         ByteBuf chunk = message.chunk(nextChunk++);
         sent = nextChunk == message.chunkCount();
@@ -136,12 +135,11 @@ public final class Outbox {
    * @param partHead how to frame its parts, or null to send it whole
    * @return null if it is with the socket already
    */
-  public @Nullable Queued send(
-      long callId, Head head, Payload payload, @Nullable PartHead partHead) {
+  public @Nullable Queued send(long callId, Head head, Payload payload, @Nullable Head partHead) {
     boolean inLine = partHead != null || (!parted.isEmpty() && lastParted.containsKey(callId));
     if (!inLine && whole.isEmpty() && channel.isWritable() && link.isOpen()) {
       try {
-        writeWhole(head, payload);
+        writeWhole(callId, head, payload);
       } catch (Throwable e) {
         link.abort(e);
       } finally {
@@ -163,9 +161,9 @@ public final class Outbox {
   }
 
   /** Sends a frame that belongs to no call, ahead of whatever waits. */
-  public void sendNow(Head frame) {
+  public void sendNow(Consumer<ByteBuf> frame) {
     if (link.isOpen()) {
-      frame.write(batch());
+      frame.accept(batch());
       flushSoon();
     }
   }
@@ -180,9 +178,9 @@ public final class Outbox {
     return backlog() == 0 && batch == null && (lastWrite == null || lastWrite.isDone());
   }
 
-  private void writeWhole(Head head, Payload payload) {
+  private void writeWhole(long callId, Head head, Payload payload) {
     ByteBuf out = batch();
-    head.write(out);
+    head.write(out, callId, payload.size());
     if (payload.isSmall()) {
       out.ensureWritable(payload.size()).writeBytes(payload.bytes());
       if (out.writerIndex() >= FULL_BATCH) {
@@ -198,7 +196,7 @@ public final class Outbox {
 
   private ByteBuf batch() {
     if (batch == null) {
-      batch = Buffers.direct(Math.max(512, lastBatchSize + lastBatchSize / 4));
+      batch = Buffers.direct(Math.max(512, likelyBatchSize + likelyBatchSize / 4));
     }
     return batch;
   }
@@ -207,7 +205,7 @@ public final class Outbox {
     ByteBuf full = batch;
     if (full != null) {
       batch = null;
-      lastBatchSize = full.readableBytes();
+      likelyBatchSize = Math.max(full.readableBytes(), likelyBatchSize - likelyBatchSize / 8);
       write(full);
     }
   }

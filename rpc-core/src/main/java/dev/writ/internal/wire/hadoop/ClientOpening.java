@@ -6,7 +6,6 @@ import dev.writ.internal.bytes.Printable;
 import dev.writ.internal.call.Failure;
 import dev.writ.internal.call.StatedUser;
 import dev.writ.internal.transport.Link;
-import dev.writ.internal.transport.Outbox;
 import dev.writ.internal.wire.SaslMessage;
 import dev.writ.rpc.Status;
 import io.netty.buffer.ByteBuf;
@@ -14,6 +13,7 @@ import io.netty.buffer.ByteBufUtil;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +40,7 @@ final class ClientOpening {
   private @Nullable String claimedUser;
 
   /** The last words to a client that is turned away. */
-  private Outbox.@Nullable Head refusal;
+  private @Nullable Consumer<ByteBuf> refusal;
 
   ClientOpening(Link link, boolean authenticated) {
     this.link = link;
@@ -139,7 +139,7 @@ final class ClientOpening {
     return new IOException(reason);
   }
 
-  private static Outbox.Head fatal(int id, HadoopError error) {
+  private static Consumer<ByteBuf> fatal(int id, HadoopError error) {
     return out -> new ResponseHeader(id, error, true).writeFrame(out, 0);
   }
 

@@ -74,7 +74,11 @@ final class HadoopClientSession extends FrameReader implements ClientSession {
       RequestHeader.check(call.metadata());
     }
     return link.outbox()
-        .send(call.id(), out -> writeCallHead(out, call), call.arguments().retain(), null);
+        .send(
+            call.id(),
+            (out, id, size) -> writeCallHead(out, call),
+            call.arguments().retain(),
+            null);
   }
 
   private void writeCallHead(ByteBuf out, OutgoingCall call) {

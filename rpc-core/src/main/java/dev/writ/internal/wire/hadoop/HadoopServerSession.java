@@ -138,11 +138,12 @@ final class HadoopServerSession extends FrameReader implements ServerSession {
   }
 
   void sendError(int callId, HadoopError error) {
-    send(new ResponseHeader(callId, error, false), Payload.EMPTY);
+    send(new ResponseHeader(callId, error, false), Payload.empty());
   }
 
   private void send(ResponseHeader header, Payload body) {
-    link.outbox().send(header.callId(), out -> header.writeFrame(out, body.size()), body, null);
+    link.outbox()
+        .send(header.callId(), (out, id, size) -> header.writeFrame(out, size), body, null);
   }
 
   @Override

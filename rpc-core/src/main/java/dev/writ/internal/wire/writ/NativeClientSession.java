@@ -129,7 +129,7 @@ final class NativeClientSession extends NativeSession implements ClientSession {
   public Outbox.@Nullable Queued sendCall(OutgoingCall call) throws IOException {
     int index = describe(call.method());
     return sendMessage(
-        call.id(), call.arguments().retain(), out -> writeCallHead(out, call, index));
+        call.id(), call.arguments().retain(), (out, id, size) -> writeCallHead(out, call, index));
   }
 
   private int describe(RemoteMethod method) throws TooLargeException {

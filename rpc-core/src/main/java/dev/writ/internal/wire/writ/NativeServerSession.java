@@ -10,7 +10,6 @@ import dev.writ.internal.call.Time;
 import dev.writ.internal.protocol.ServedMethod;
 import dev.writ.internal.protocol.Services;
 import dev.writ.internal.transport.Link;
-import dev.writ.internal.transport.Outbox;
 import dev.writ.internal.transport.Payload;
 import dev.writ.internal.value.Values;
 import dev.writ.internal.wire.Request;
@@ -103,28 +102,15 @@ final class NativeServerSession extends NativeSession implements ServerSession {
     }
     long millis = head.readUnsignedInt();
     long expiry = millis == 0 ? Time.NEVER : Time.now() + MILLISECONDS.toNanos(millis);
-    OptionalLong resentUnder =
-        (flags & Frames.RESENT) == 0 ? OptionalLong.empty() : OptionalLong.of(head.readLong());
-    Map<String, String> metadata =
-        (flags & Frames.HAS_METADATA) == 0 ? Map.of() : readMetadata(head);
+    Extras extras = Extras.read(flags, head);
 
     Binding binding = methods.get(index);
     if (binding instanceof Binding.Bound bound) {
-      receiveMessage(
-          head,
-          flags,
-          id,
-          events.onCall(new NativeRequest(id, bound, expiry, metadata, resentUnder)));
+      receiveMessage(head, flags, id, events.onCall(new NativeRequest(id, bound, expiry, extras)));
     } else {
       sendFailure(id, ((Binding.Unbound) binding).failure());
       receiveMessage(head, flags, id, null);
     }
-  }
-
-  private static Map<String, String> readMetadata(ByteBuf head) throws IOException {
-    Map<String, String> metadata = Frames.readEntries(head);
-    Metadata.check(metadata);
-    return metadata;
   }
 
   private void sendFailure(long id, Failure failure) {
@@ -147,25 +133,34 @@ final class NativeServerSession extends NativeSession implements ServerSession {
     sendControl(Frames.GOODBYE, 0, out -> Frames.writeFailure(out, failure));
   }
 
-  private final class NativeRequest implements Request, Outbox.Head {
+  /** The fields of a CALL that most calls lack. */
+  private record Extras(OptionalLong resentUnder, Map<String, String> metadata) {
+    static final Extras NONE = new Extras(OptionalLong.empty(), Map.of());
+
+    static Extras read(int flags, ByteBuf head) throws IOException {
+      if ((flags & (Frames.RESENT | Frames.HAS_METADATA)) == 0) {
+        return NONE;
+      }
+      OptionalLong resentUnder =
+          (flags & Frames.RESENT) == 0 ? NONE.resentUnder : OptionalLong.of(head.readLong());
+      Map<String, String> metadata =
+          (flags & Frames.HAS_METADATA) == 0 ? NONE.metadata : Frames.readEntries(head);
+      Metadata.check(metadata);
+      return new Extras(resentUnder, metadata);
+    }
+  }
+
+  private final class NativeRequest implements Request {
     private final long id;
     private final Binding.Bound binding;
     private final long expiry;
-    private final Map<String, String> metadata;
-    private final OptionalLong resentUnder;
-    private int resultSize;
+    private final Extras extras;
 
-    NativeRequest(
-        long id,
-        Binding.Bound binding,
-        long expiry,
-        Map<String, String> metadata,
-        OptionalLong resentUnder) {
+    NativeRequest(long id, Binding.Bound binding, long expiry, Extras extras) {
       this.id = id;
       this.binding = binding;
       this.expiry = expiry;
-      this.metadata = metadata;
-      this.resentUnder = resentUnder;
+      this.extras = extras;
     }
 
     @Override
@@ -185,7 +180,7 @@ final class NativeServerSession extends NativeSession implements ServerSession {
 
     @Override
     public Map<String, String> metadata() {
-      return metadata;
+      return extras.metadata;
     }
 
     @Override
@@ -200,7 +195,7 @@ final class NativeServerSession extends NativeSession implements ServerSession {
 
     @Override
     public OptionalLong resentUnder() {
-      return resentUnder;
+      return extras.resentUnder;
     }
 
     @Override
@@ -221,13 +216,7 @@ final class NativeServerSession extends NativeSession implements ServerSession {
     @Override
     public void sendResult(Payload result) {
       describeResult();
-      resultSize = result.size();
-      sendMessage(id, result, this); // Being the head itself saves an object in each call.
-    }
-
-    @Override
-    public void write(ByteBuf out) {
-      writeValueHead(out, Frames.RESULT, id, resultSize);
+      sendMessage(id, result, NativeSession::writeResultHead);
     }
 
     @Override

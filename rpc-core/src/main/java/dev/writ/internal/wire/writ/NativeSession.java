@@ -220,8 +220,7 @@ abstract class NativeSession extends FrameReader implements Session, StreamFrame
 
   @Override
   public final Outbox.@Nullable Queued sendItem(long callId, Payload item) {
-    int size = item.size();
-    return sendMessage(callId, item, out -> writeValueHead(out, Frames.ITEM, callId, size));
+    return sendMessage(callId, item, NativeSession::writeItemHead);
   }
 
   @Override
@@ -236,23 +235,30 @@ abstract class NativeSession extends FrameReader implements Session, StreamFrame
 
   /** Sends a frame that belongs to no call, ahead of whatever waits. */
   final void sendControl(int type, long id, Consumer<ByteBuf> fields) {
-    link.outbox().sendNow(frameOf(type, id, fields));
+    link.outbox().sendNow(out -> writeFrame(out, type, id, fields));
   }
 
   /** Sends a frame after the call's earlier ones. */
   final void sendInOrder(int type, long callId, Consumer<ByteBuf> fields) {
-    link.outbox().send(callId, frameOf(type, callId, fields), Payload.EMPTY, null);
+    link.outbox()
+        .send(callId, (out, id, size) -> writeFrame(out, type, id, fields), Payload.empty(), null);
   }
 
-  private static Outbox.Head frameOf(int type, long id, Consumer<ByteBuf> fields) {
-    return out -> {
-      int start = Frames.begin(out, type, 0, id);
-      fields.accept(out);
-      Frames.end(out, start, 0);
-    };
+  private static void writeFrame(ByteBuf out, int type, long id, Consumer<ByteBuf> fields) {
+    int start = Frames.begin(out, type, 0, id);
+    fields.accept(out);
+    Frames.end(out, start, 0);
   }
 
-  static void writeValueHead(ByteBuf out, int type, long callId, int size) {
+  static void writeResultHead(ByteBuf out, long callId, int size) {
+    writeValueHead(out, Frames.RESULT, callId, size);
+  }
+
+  private static void writeItemHead(ByteBuf out, long callId, int size) {
+    writeValueHead(out, Frames.ITEM, callId, size);
+  }
+
+  private static void writeValueHead(ByteBuf out, int type, long callId, int size) {
     endMessageHead(out, Frames.begin(out, type, flagsOf(size), callId), size);
   }
 

@@ -1,0 +1,49 @@
+package dev.writ.server;
+
+import dev.writ.internal.call.Interception;
+import dev.writ.internal.call.Refusal;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** An invocation that goes through interceptors, any of which may refuse the call. */
+final class InterceptedInvocation extends Invocation {
+  /** Whether the handler ran without refusing, after which an interceptor's refusal is untrue. */
+  private volatile boolean handlerAccepted;
+
+  InterceptedInvocation(ServerCall call) {
+    super(call);
+  }
+
+  @Override
+  @Nullable Object invoke(@Nullable Object[] arguments) throws Exception {
+    return new Interception(
+        call.connection.dispatcher.interceptors, method(), arguments, call.metadata()) {
+      @Override
+      protected @Nullable Object last() throws Throwable {
+        return invokeAndWatchForRefusal(arguments);
+      }
+    }.run();
+  }
+
+  private @Nullable Object invokeAndWatchForRefusal(@Nullable Object[] arguments) throws Throwable {
+    boolean acceptedBefore = handlerAccepted;
+    handlerAccepted = true;
+    try {
+      Object returned = super.invoke(arguments);
+      if (returned instanceof CompletionStage<?> future) {
+        return future.whenComplete(
+            (result, thrown) ->
+                handlerAccepted = acceptedBefore || !(unwrap(thrown) instanceof Refusal));
+      }
+      return returned;
+    } catch (Refusal refusal) {
+      handlerAccepted = acceptedBefore;
+      throw refusal;
+    }
+  }
+
+  @Override
+  boolean hasHadEffect() {
+    return handlerAccepted || super.hasHadEffect();
+  }
+}
