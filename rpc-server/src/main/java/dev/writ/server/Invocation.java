@@ -110,7 +110,8 @@ sealed class Invocation extends Mailbox.Letter permits InterceptedInvocation {
     // A subclass, such as the JDK's minimal stage, may refuse to say whether it is done.
     if (stage.getClass() == CompletableFuture.class) {
       CompletableFuture<?> future = (CompletableFuture<?>) stage;
-      if (future.isDone()) {
+      // A failure is not joined, which might put another exception in its place.
+      if (future.isDone() && !future.isCompletedExceptionally()) {
         return succeeded(future.join());
       }
     }
@@ -140,7 +141,6 @@ sealed class Invocation extends Mailbox.Letter permits InterceptedInvocation {
     RemoteMethod method = method();
     Throwable thrown = method.style() == Style.BLOCKING ? wrapped : requireNonNull(unwrap(wrapped));
     if (thrown instanceof Refusal refusal) {
-
       return new Reply.Failed(
           new Failure(
               refusal.status(),

@@ -17,6 +17,7 @@ import java.net.URISyntaxException;
 import java.text.ParseException;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -139,6 +140,21 @@ class ExceptionsTest {
     assertThatThrownBy(thrower()::declaring)
         .isExactlyInstanceOf(IOException.class)
         .hasCauseInstanceOf(RpcException.class);
+  }
+
+  interface Pending {
+    CompletableFuture<String> result();
+  }
+
+  /** Joining such a future would, on later JDKs, put another exception in its place. */
+  @Test
+  void aFutureThatWasCancelledBeforeItIsReturnedKeepsItsMessage() {
+    Pending pending =
+        rpc.connect(
+            Pending.class,
+            () -> CompletableFuture.failedFuture(new CancellationException("the job was dropped")));
+    assertThat(pending.result().handle((result, failure) -> failure).join())
+        .hasMessage("the job was dropped");
   }
 
   @Test
