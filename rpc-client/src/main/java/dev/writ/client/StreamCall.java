@@ -25,7 +25,6 @@ final class StreamCall extends ClientCall implements StreamReceiver.Port {
 
   StreamCall(Route route, RemoteMethod method) {
     super(route, method);
-
     items = new StreamReceiver(this, route.engine.callbacks);
   }
 

@@ -19,9 +19,7 @@ public abstract class ActiveCall implements CallContext {
   public abstract long expiry();
 
   /** Runs a task with whatever else tells a handler's code who is calling. */
-  protected void runAsCaller(Runnable task) {
-    task.run();
-  }
+  protected abstract void runAsCaller(Runnable task);
 
   /** Makes this the thread's call, and returns the one to {@link #restore} afterwards. */
   protected final @Nullable ActiveCall enter() {

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Hadoop's own Writable interface and factories, found by name in the application. Immutable. */
 final class HadoopFamily {
-
   private static final ClassValue<Optional<HadoopFamily>> FAMILIES =
       new ClassValue<>() {
         @Override

@@ -1,5 +1,6 @@
 package dev.writ.internal.value;
 
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
@@ -129,6 +130,23 @@ class TypesTest {
     assertThat(List.copyOf(((Map<?, ?>) echoed).keySet())).isEqualTo(keys);
     Integer[] array = keys.toArray(new Integer[0]);
     assertThat(Peer.of(Integer[].class).echo(array)).isEqualTo(array);
+  }
+
+  @Test
+  void setsOfSetsArriveDespiteTheCollisionsOfOrdinaryKeys() throws IOException {
+    record Point(int x, int y) {} // (x, y + 31) has the hash code of (x + 1, y).
+    Set<Set<Point>> tiles = new LinkedHashSet<>();
+    for (int tile = 0; tile < 1200; tile++) {
+      int left = tile % 30 * 3;
+      int top = tile / 30 * 70;
+      tiles.add(
+          IntStream.range(0, 3 * 70)
+              .mapToObj(i -> new Point(left + i % 3, top + i / 3))
+              .collect(toSet()));
+    }
+
+    Object echoed = Peer.of(new TypeToken<Set<Set<Point>>>() {}).echo(tiles);
+    assertThat(tiles.equals(echoed)).isTrue();
   }
 
   @Test

@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 
 /**
  * The native wire's frame header, and the fields that several frames have.
@@ -85,6 +86,13 @@ final class Frames {
 
   static void writePreamble(ByteBuf out) {
     out.writeCharSequence(PREAMBLE, US_ASCII);
+  }
+
+  /** Writes a whole frame that has no flags and no message. */
+  static void write(ByteBuf out, int type, long id, Consumer<ByteBuf> fields) {
+    int start = begin(out, type, 0, id);
+    fields.accept(out);
+    end(out, start, 0);
   }
 
   /** Writes a header, and returns where it starts for {@link #end}. */

@@ -88,14 +88,16 @@ public final class NativeDialect implements Dialect {
 
   @Override
   public void writeSasl(ByteBuf out, SaslMessage message) {
-    int start = Frames.begin(out, Frames.SASL, 0, 0);
+    Frames.write(out, Frames.SASL, 0, fields -> writeSaslFields(fields, message));
+  }
+
+  private static void writeSaslFields(ByteBuf out, SaslMessage message) {
     Frames.writeBytes(out.writeByte(message.step().code()), message.tokenOrEmpty());
     out.writeByte(message.offers().size());
     for (Offer offer : message.offers()) {
       List.of(offer.method(), offer.mechanism(), offer.service(), offer.host())
           .forEach(text -> Frames.writeText(out, text));
     }
-    Frames.end(out, start, 0);
   }
 
   @Override
@@ -112,8 +114,6 @@ public final class NativeDialect implements Dialect {
 
   @Override
   public void writeRefusal(ByteBuf out, Failure failure) {
-    int start = Frames.begin(out, Frames.GOODBYE, 0, 0);
-    Frames.writeFailure(out, failure);
-    Frames.end(out, start, 0);
+    Frames.write(out, Frames.GOODBYE, 0, fields -> Frames.writeFailure(fields, failure));
   }
 }

@@ -235,19 +235,14 @@ abstract class NativeSession extends FrameReader implements Session, StreamFrame
 
   /** Sends a frame that belongs to no call, ahead of whatever waits. */
   final void sendControl(int type, long id, Consumer<ByteBuf> fields) {
-    link.outbox().sendNow(out -> writeFrame(out, type, id, fields));
+    link.outbox().sendNow(out -> Frames.write(out, type, id, fields));
   }
 
   /** Sends a frame after the call's earlier ones. */
   final void sendInOrder(int type, long callId, Consumer<ByteBuf> fields) {
     link.outbox()
-        .send(callId, (out, id, size) -> writeFrame(out, type, id, fields), Payload.empty(), null);
-  }
-
-  private static void writeFrame(ByteBuf out, int type, long id, Consumer<ByteBuf> fields) {
-    int start = Frames.begin(out, type, 0, id);
-    fields.accept(out);
-    Frames.end(out, start, 0);
+        .send(
+            callId, (out, id, size) -> Frames.write(out, type, id, fields), Payload.empty(), null);
   }
 
   static void writeResultHead(ByteBuf out, long callId, int size) {

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The way into the native wire for clients and servers. */
 public final class NativeWire {
-
   private NativeWire() {}
 
   public static ClientWire forClient(Values values, int messageLimit, StatedUser user) {
