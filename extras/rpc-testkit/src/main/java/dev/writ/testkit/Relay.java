@@ -39,24 +39,33 @@ public final class Relay implements AutoCloseable {
   private final Thread acceptor;
   private int accepted;
 
-  private Relay(String scheme, HostAndPort server) throws IOException {
+  private Relay(String scheme, HostAndPort server, InetSocketAddress at) throws IOException {
     this.scheme = scheme;
     this.server = server;
-    this.listener = new ServerSocket(0, BACKLOG, InetAddresses.forString(LOOPBACK));
+    this.listener = new ServerSocket(at.getPort(), BACKLOG, at.getAddress());
     this.acceptor = Daemons.start("relay-" + listener.getLocalPort(), this::acceptUntilClosed);
   }
 
   /** Starts a relay to {@code host:port}, which may have a scheme such as {@code hadoop://}. */
   public static Relay to(String target) throws IOException {
+    return to(target, new InetSocketAddress(LOOPBACK, 0));
+  }
+
+  /** The same, listening at this loopback address, for clients that cannot be told of another. */
+  public static Relay to(String target, InetSocketAddress at) throws IOException {
+    checkArgument(
+        !at.isUnresolved() && at.getAddress().isLoopbackAddress(),
+        "A relay listens on loopback, but was given %s",
+        at);
     String address = target.replaceFirst("^[a-z]+://", "");
     HostAndPort server = HostAndPort.fromString(address);
     checkArgument(server.hasPort(), "A relay needs one host:port, but was given %s", target);
-    return new Relay(target.substring(0, target.length() - address.length()), server);
+    return new Relay(target.substring(0, target.length() - address.length()), server, at);
   }
 
   /** What clients dial in place of the server, with the scheme that {@link #to} was given. */
   public String target() {
-    return scheme + LOOPBACK + ":" + port();
+    return scheme + InetAddresses.toUriString(listener.getInetAddress()) + ":" + port();
   }
 
   public int port() {

@@ -10,6 +10,7 @@ import static org.awaitility.Awaitility.await;
 import com.google.common.net.InetAddresses;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
@@ -58,6 +59,21 @@ class RelayTest {
     assertThat(rest(client)).isEqualTo("done");
     assertThat(relay.delivered(TO_SERVER)).isEqualTo(sent.length);
     await().until(() -> relay.openConnections() == 0);
+  }
+
+  @Test
+  void listensWhereItIsToldButOnlyOnLoopback() throws IOException {
+    String target = "127.0.0.1:" + listener.getLocalPort();
+    InetSocketAddress at = new InetSocketAddress("127.0.0.2", listener.getLocalPort());
+    try (Relay beside = Relay.to(target, at);
+        Socket from = new Socket(at.getAddress(), at.getPort());
+        Socket to = listener.accept()) {
+      send(from, "here");
+      assertThat(next(to, 4)).isEqualTo("here");
+      assertThat(beside.target()).isEqualTo("127.0.0.2:" + at.getPort());
+    }
+    assertThatThrownBy(() -> Relay.to(target, new InetSocketAddress(0)))
+        .hasMessageContaining("listens on loopback");
   }
 
   @Test

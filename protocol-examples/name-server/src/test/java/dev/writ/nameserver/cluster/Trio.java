@@ -7,7 +7,10 @@ import dev.writ.names.protocol.MemberStatus;
 import dev.writ.names.protocol.MemberStatus.Role;
 import dev.writ.nameserver.Daemon;
 import dev.writ.nameserver.Ports;
+import dev.writ.testkit.Relay;
+import dev.writ.testkit.Relay.Direction;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,12 +21,12 @@ import java.util.stream.Collectors;
 
 /**
  * Three real daemons whose network can be cut. Their peers are all on {@code localhost}, which each
- * daemon's own hosts file maps to another loopback address, where its own {@link Wire}s listen.
+ * daemon's own hosts file maps to another loopback address, where its own {@link Relay}s listen.
  */
 final class Trio implements AutoCloseable {
   final List<Daemon> members = new ArrayList<>();
 
-  private final Map<List<Integer>, Wire> wires = new HashMap<>();
+  private final Map<List<Integer>, Relay> relays = new HashMap<>();
   private final NameClient observer;
 
   Trio(Path dir) throws IOException {
@@ -37,7 +40,8 @@ final class Trio implements AutoCloseable {
       String side = "127.0.0.1" + i;
       for (int j = 0; j < 3; j++) {
         if (j != i) {
-          wires.put(List.of(i, j), new Wire(side, raftPorts[j]));
+          InetSocketAddress at = new InetSocketAddress(side, raftPorts[j]);
+          relays.put(List.of(i, j), Relay.to("127.0.0.1:" + raftPorts[j], at));
         }
       }
       Path hosts = Files.writeString(dir.resolve("hosts" + i), side + " localhost\n");
@@ -92,24 +96,25 @@ final class Trio implements AutoCloseable {
   /** Cuts a member off from the others, but not from clients. */
   void isolate(Daemon member) {
     int index = members.indexOf(member);
-    wires.forEach(
-        (ends, wire) -> {
+    relays.forEach(
+        (ends, relay) -> {
           if (ends.contains(index)) {
-            wire.down();
+            relay.hold(Direction.TO_SERVER);
+            relay.hold(Direction.TO_CLIENT);
           }
         });
   }
 
   void heal() {
-    wires.values().forEach(Wire::up);
+    relays.values().forEach(Relay::heal);
   }
 
   @Override
   public void close() throws IOException {
     observer.close();
     members.forEach(Daemon::kill);
-    for (Wire wire : wires.values()) {
-      wire.close();
+    for (Relay relay : relays.values()) {
+      relay.close();
     }
   }
 }
