@@ -30,6 +30,11 @@ sealed interface ServerAddress {
       }
       return new Unix(path);
     }
+    if (Target.isHadoop(text)) {
+      throw malformed(
+          text,
+          "is on Hadoop's wire, and this target on the native one; give it a proxy of its own");
+    }
     return parseTcp(text, "writ://");
   }
 

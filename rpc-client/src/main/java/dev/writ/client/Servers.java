@@ -90,14 +90,16 @@ final class Servers implements Resolver.Listener {
   @Override
   public void update(List<Resolver.Address> addresses) {
     Map<ServerAddress, Integer> weights = new LinkedHashMap<>();
+    String ifNone = "the target has no servers";
     for (Resolver.Address address : addresses) {
       try {
         weights.put(ServerAddress.parse(address.target()), address.weight());
       } catch (IllegalArgumentException e) {
         log.warn("Skipping a server of {}: {}", route, e.getMessage());
+        ifNone = "the target has no servers that it can use. " + e.getMessage();
       }
     }
-    apply(Failure.refused(Status.UNAVAILABLE, "the target has no servers"), () -> replace(weights));
+    apply(Failure.refused(Status.UNAVAILABLE, ifNone), () -> replace(weights));
   }
 
   @Override

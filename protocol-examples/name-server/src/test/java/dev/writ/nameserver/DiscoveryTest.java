@@ -3,8 +3,10 @@ package dev.writ.nameserver;
 import static dev.writ.nameserver.Mirror.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.writ.client.RpcClient;
+import dev.writ.names.Entry;
 import dev.writ.names.NameClient;
 import dev.writ.server.RpcServer;
 import java.io.IOException;
@@ -90,6 +92,20 @@ class DiscoveryTest {
     answer.complete("finished");
     assertThat(call.join()).isEqualTo("finished");
     closing.join();
+  }
+
+  @Test
+  void aHadoopAddressIsSkippedForItsWire() throws IOException {
+    names.bind(Entry.of("/服务/who", "hadoop://127.0.0.1:1"));
+    patiently()
+        .untilAsserted(
+            () ->
+                assertThatThrownBy(proxy::who)
+                    .hasMessageContaining("\"hadoop://127.0.0.1:1\" is on Hadoop's wire"));
+
+    try (RpcServer a = announced(() -> "a")) {
+      patiently().ignoreExceptions().until(() -> answers().equals(Set.of("a")));
+    }
   }
 
   @Test
