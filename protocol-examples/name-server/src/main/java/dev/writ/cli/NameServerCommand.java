@@ -10,6 +10,8 @@ import java.io.PrintWriter;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
@@ -124,20 +126,28 @@ final class NameServerCommand implements Callable<Integer> {
   /** Nothing unguarded goes on the network unless that was asked for. */
   private void checkExposure(String address, @Nullable Membership cluster) throws IOException {
     boolean exposed = !isLoopback(address);
-    if (cluster != null && cluster.tls() == null) {
-      for (Peer peer : cluster.peers()) {
-        if (exposed || !isLoopback(peer.host())) {
-          throw new IOException(
-              "off loopback, members need --peer-cert, --peer-key and --peer-ca, or --insecure");
-        }
-      }
+    List<String> missing = new ArrayList<>();
+    if (cluster != null && cluster.tls() == null && (exposed || leavesLoopback(cluster))) {
+      missing.add("For members, add --peer-cert FILE --peer-key FILE --peer-ca FILE.");
     }
     if (exposed && !clients.authenticates()) {
-      throw new IOException(
-          "anyone who reaches "
-              + address
-              + " could change any name; give --tls-ca, --token-file or --kerberos, or --insecure");
+      missing.add("For clients, add " + clients.waysToAuthenticate(cluster != null) + ".");
     }
+    if (!missing.isEmpty()) {
+      throw new IOException(
+          "off loopback, anyone could change any name. "
+              + String.join(" ", missing)
+              + " Or add --insecure to allow that.");
+    }
+  }
+
+  private static boolean leavesLoopback(Membership cluster) throws IOException {
+    for (Peer peer : cluster.peers()) {
+      if (!isLoopback(peer.host())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean isLoopback(String host) throws IOException {

@@ -61,6 +61,14 @@ final class ServerSecurityOptions {
     return authority != null || tokenFile != null || kerberos != null;
   }
 
+  /** The options that would make it so. A member has a certificate to show already. */
+  String waysToAuthenticate(boolean member) {
+    return (member || certificate != null ? "" : "--tls-cert FILE --tls-key FILE with either ")
+        + "--token-file FILE or --tls-ca FILE"
+        + (member ? " (another authority than --peer-ca)" : "")
+        + ", or else --kerberos PRINCIPAL --keytab FILE";
+  }
+
   /**
    * Whoever the members' authority vouches for can rewrite the log, so it must vouch for no client.
    * A member may show clients its own certificate, though.

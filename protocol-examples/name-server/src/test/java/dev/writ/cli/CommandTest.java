@@ -98,7 +98,9 @@ class CommandTest {
                 "--peer-ca=" + pem.authority(),
                 option);
 
-    assertThat(member.apply("--listen=0.0.0.0").err()).contains("give --tls-ca, --token-file");
+    assertThat(member.apply("--listen=0.0.0.0").err())
+        .isEqualTo(
+            "writ: off loopback, anyone could change any name. For clients, add --token-file FILE or --tls-ca FILE (another authority than --peer-ca), or else --kerberos PRINCIPAL --keytab FILE. Or add --insecure to allow that.\n");
     assertThat(member.apply("--tls-ca=" + bundle).err()).contains("could act as a member");
   }
 
@@ -144,7 +146,8 @@ class CommandTest {
 
   @Test
   void theDaemonStaysOnLoopbackUnlessTold() {
-    assertThat(daemon("--host", "0.0.0.0").err()).contains("--insecure");
+    assertThat(daemon("--host", "0.0.0.0").err())
+        .contains("add --tls-cert FILE --tls-key FILE with either --token-file", "--insecure");
     assertThat(
             daemon(
                     "--host",
@@ -154,7 +157,10 @@ class CommandTest {
                     "--peers",
                     "localhost:1:2,localhost:3:4,localhost:5:6")
                 .err())
-        .contains("members need --peer-cert, --peer-key and --peer-ca, or --insecure");
+        .contains(
+            "For members, add --peer-cert FILE --peer-key FILE --peer-ca FILE.",
+            "For clients, add --token-file FILE",
+            "--insecure");
     assertThat(dir.resolve("unused")).doesNotExist();
   }
 
