@@ -110,9 +110,14 @@ final class RegistryMachine extends BaseStateMachine {
       image = registry.image();
     }
     logBytes.set(0); // first, so that one that fails is not tried again at once
-    drafted = null;
     SnapshotFile.write(directory.snapshotDraft(), image);
     drafted = at;
+  }
+
+  /** A draft that was not adopted would take up the room that is kept for the next one. */
+  void dropDraft() throws IOException {
+    drafted = null;
+    Files.deleteIfExists(directory.snapshotDraft());
   }
 
   /** A snapshot from the leader may have overtaken the draft. */

@@ -284,16 +284,20 @@ public final class Replica implements Closeable {
       }
       RaftGroupMemberId self = started().getMemberId();
       machine.draftSnapshot();
-      check(
-          server()
-              .snapshotManagement(
-                  SnapshotManagementRequest.newCreate(
-                      clientId,
-                      self.getPeerId(),
-                      self.getGroupId(),
-                      callIds.incrementAndGet(),
-                      60_000,
-                      1)));
+      try {
+        check(
+            server()
+                .snapshotManagement(
+                    SnapshotManagementRequest.newCreate(
+                        clientId,
+                        self.getPeerId(),
+                        self.getGroupId(),
+                        callIds.incrementAndGet(),
+                        60_000,
+                        1)));
+      } finally {
+        machine.dropDraft();
+      }
     }
   }
 

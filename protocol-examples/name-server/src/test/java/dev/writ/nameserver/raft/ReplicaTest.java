@@ -4,8 +4,11 @@ import static dev.writ.nameserver.Mirror.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.writ.names.Entry;
+import dev.writ.names.protocol.MemberStatus.Role;
 import dev.writ.nameserver.LocalRegistry;
+import dev.writ.nameserver.registry.Command;
 import dev.writ.nameserver.registry.Registry;
+import dev.writ.nameserver.registry.Write;
 import dev.writ.nameserver.storage.DataDirectory;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -70,6 +73,21 @@ class ReplicaTest implements Replica.Listener {
               Entry.of("/replaced", "h:2"),
               Entry.of("/vacant", "h:1"),
               Entry.of("/服务/挨拶", "[::1]:9000").withWeight(5).withMetadata(Map.of("zone", "東")));
+    }
+  }
+
+  @Test
+  void aSnapshotThatRatisDoesNotAdoptLeavesNoFile() throws Exception {
+    try (DataDirectory directory =
+            DataDirectory.open(dir, DataDirectory.ALONE, List.of(DataDirectory.ALONE));
+        Replica replica = new Replica(directory, null, new Registry(), this, Runnable::run)) {
+      Formation.startAlone(directory, replica);
+      patiently().until(() -> replica.role() == Role.LEADER);
+      replica.write(new Write(null, new Command.Bind(List.of(Entry.of("/a", "h:1")))));
+      replica.snapshot();
+      replica.snapshot();
+
+      assertThat(directory.snapshotDraft()).doesNotExist();
     }
   }
 
