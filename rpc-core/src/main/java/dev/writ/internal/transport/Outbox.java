@@ -40,10 +40,7 @@ public final class Outbox {
 
   private final LongObjectHashMap<Queued> lastParted = new LongObjectHashMap<>(1);
   private @Nullable ByteBuf batch;
-
-  /** It falls slowly, because growing a batch copies it and a roomy one costs nothing more. */
-  private int likelyBatchSize;
-
+  private int lastBatchSize;
   private boolean flushScheduled;
   private long queuedSoFar;
   private long unflushedBytes;
@@ -196,7 +193,7 @@ public final class Outbox {
 
   private ByteBuf batch() {
     if (batch == null) {
-      batch = Buffers.direct(Math.max(512, likelyBatchSize + likelyBatchSize / 4));
+      batch = Buffers.direct(Math.max(512, lastBatchSize + lastBatchSize / 4));
     }
     return batch;
   }
@@ -205,7 +202,7 @@ public final class Outbox {
     ByteBuf full = batch;
     if (full != null) {
       batch = null;
-      likelyBatchSize = Math.max(full.readableBytes(), likelyBatchSize - likelyBatchSize / 8);
+      lastBatchSize = full.readableBytes();
       write(full);
     }
   }

@@ -103,7 +103,6 @@ public final class Patience {
       lastYield = took;
       boolean isReady = ready.test(subject);
       if (took > slowYield) {
-
         lost(took > LOST_SLICE ? FULL_TRUST + 1 : 1, before, now);
         return isReady;
       } else if (isReady) {
