@@ -30,6 +30,8 @@ final class Cells {
           cell("small", "Small, 64 callers", SMALL, callers(64)),
           cell("lone", "Small, 1 caller", SMALL, callers(1)).judgedBy(Metric.P50),
           cell("eight", "Small, 8 callers", SMALL, callers(8)),
+          cell("intercepted", "Small, 64 callers, intercepted", SMALL, callers(64))
+              .under(Condition.INTERCEPTED),
           cell("futures", "Small, 256 futures", SMALL, futures(256)).needing(Feature.MULTIPLEXING),
           cell("record", "Record, 64 callers", RECORD, callers(64)),
           cell("record-futures", "Record, 256 futures", RECORD, futures(256))

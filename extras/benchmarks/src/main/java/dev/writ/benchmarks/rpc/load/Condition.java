@@ -9,6 +9,8 @@ public enum Condition {
   PLAIN,
   /** Every handler sleeps for 1 ms. */
   SLEEPING_HANDLERS,
+  /** Writ has an interceptor on each side, which only passes the call on. Its peers have none. */
+  INTERCEPTED,
   /** Other processes spin, one for each core. */
   BUSY_CORES,
   /** Both JVMs share one core. */

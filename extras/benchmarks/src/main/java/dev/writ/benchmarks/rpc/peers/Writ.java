@@ -37,6 +37,9 @@ final class Writ {
     if (condition == Condition.VIRTUAL_HANDLERS) {
       builder.executor(Condition.virtualThreads());
     }
+    if (condition == Condition.INTERCEPTED) {
+      builder.intercept(call -> call.proceed());
+    }
     RpcServer server = builder.start();
     return new Framework.Server(server.port(), server);
   }
@@ -90,6 +93,9 @@ final class Writ {
             ClientSecurity.builder()
                 .mutualTls(Certificate.file(), Certificate.key(), Certificate.file())
                 .build());
+      }
+      if (condition == Condition.INTERCEPTED) {
+        builder.intercept(call -> call.proceed());
       }
       client = builder.build();
       proxy = client.proxy(protocol, scheme + "://" + Framework.HOST + ":" + port);
