@@ -48,7 +48,7 @@ public final class Relay implements AutoCloseable {
 
   /** Starts a relay to {@code host:port}, which may have a scheme such as {@code hadoop://}. */
   public static Relay to(String target) throws IOException {
-    return to(target, new InetSocketAddress(LOOPBACK, 0));
+    return to(target, new InetSocketAddress(InetAddresses.forString(LOOPBACK), 0));
   }
 
   /** The same, listening at this loopback address, for clients that cannot be told of another. */
