@@ -29,6 +29,7 @@ final class Cells {
       List.of(
           cell("small", "Small, 64 callers", SMALL, callers(64)),
           cell("lone", "Small, 1 caller", SMALL, callers(1)).judgedBy(Metric.P50),
+          cell("three", "Small, 3 callers", SMALL, callers(3)),
           cell("eight", "Small, 8 callers", SMALL, callers(8)),
           cell("intercepted", "Small, 64 callers, intercepted", SMALL, callers(64))
               .under(Condition.INTERCEPTED),
