@@ -73,7 +73,6 @@ public final class ReadScope {
   }
 
   public void leave(ClassPolicy outer) {
-
     policy = outer;
   }
 
@@ -100,7 +99,6 @@ public final class ReadScope {
   }
 
   public void ascendTo(int outer) {
-
     depth = outer;
   }
 

@@ -24,11 +24,6 @@ public final class Values {
   private final List<String> classNames = new CopyOnWriteArrayList<>();
 
   public Values(
-      Map<Class<?>, Codec<?>> codecs, Set<Class<?>> allowed, Set<String> allowedPackages) {
-    this(codecs, allowed, allowedPackages, null);
-  }
-
-  public Values(
       Map<Class<?>, Codec<?>> codecs,
       Set<Class<?>> allowed,
       Set<String> allowedPackages,

@@ -19,7 +19,7 @@ class DeclaredExceptionsTest {
   }
 
   private static DeclaredExceptions of(Class<?> protocol) {
-    Values values = new Values(Map.of(), Set.of(), Set.of());
+    Values values = new Values(Map.of(), Set.of(), Set.of(), null);
     return new ProtocolModel(protocol, values).methods().get(0).exceptions();
   }
 

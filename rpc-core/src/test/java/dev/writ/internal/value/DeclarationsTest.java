@@ -38,7 +38,8 @@ class DeclarationsTest {
   @Test
   void aTupleSaysWhichTypeIsAtFault() {
     List<Type> types = List.of(int.class, Folder.class);
-    ProtocolTypes protocol = new Values(Map.of(), Set.of(), Set.of()).typesOf(getClass(), types);
+    ProtocolTypes protocol =
+        new Values(Map.of(), Set.of(), Set.of(), null).typesOf(getClass(), types);
     assertThatExceptionOfType(UnsendableException.class)
         .isThrownBy(() -> protocol.tuple(types))
         .satisfies(e -> assertThat(e.position()).isEqualTo(1));

@@ -31,7 +31,7 @@ final class Peer {
   }
 
   static Peer of(Type type) {
-    return new Peer(type, new Values(Map.of(), Set.of(), Set.of()));
+    return new Peer(type, new Values(Map.of(), Set.of(), Set.of(), null));
   }
 
   static Peer of(TypeToken<?> type) {
@@ -39,7 +39,7 @@ final class Peer {
   }
 
   static <T> Peer withCodec(Type type, Class<T> coded, Codec<T> codec) {
-    return new Peer(type, new Values(Map.of(coded, codec), Set.of(), Set.of()));
+    return new Peer(type, new Values(Map.of(coded, codec), Set.of(), Set.of(), null));
   }
 
   Object echo(Object value) throws IOException {

@@ -117,7 +117,7 @@ class SharedLimitsTest {
   @Test
   void theArgumentsOfOneCallShareAnAllowance() throws Exception {
     Tuple two =
-        new Values(Map.of(), Set.of(), Set.of())
+        new Values(Map.of(), Set.of(), Set.of(), null)
             .typesOf(Peer.class, List.of())
             .tuple(List.of(Nulls.class, Nulls.class));
     DataOutputBuffer out = new DataOutputBuffer();

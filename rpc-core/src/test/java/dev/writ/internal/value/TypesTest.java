@@ -243,7 +243,8 @@ class TypesTest {
   void aTupleCarriesSeveralValuesOrNone() throws Exception {
     List<Type> types =
         List.of(int.class, new TypeToken<List<String>>() {}.getType(), Node[].class, Void.class);
-    ProtocolTypes protocol = new Values(Map.of(), Set.of(), Set.of()).typesOf(getClass(), types);
+    ProtocolTypes protocol =
+        new Values(Map.of(), Set.of(), Set.of(), null).typesOf(getClass(), types);
     Tuple tuple = protocol.tuple(types);
     assertThat(tuple.shape()).isEqualTo("int,List,record[],Void");
 

@@ -103,8 +103,8 @@ class WritablesTest {
     Set<String> packages = Set.of(Stranger.class.getPackageName());
     for (Values values :
         List.of(
-            new Values(Map.of(), Set.of(Stranger.class), Set.of()),
-            new Values(Map.of(), Set.of(), packages))) {
+            new Values(Map.of(), Set.of(Stranger.class), Set.of(), null),
+            new Values(Map.of(), Set.of(), packages, null))) {
       assertThat(sender.send(new Stranger(), new Peer(Writable.class, values)))
           .isInstanceOf(Stranger.class);
     }

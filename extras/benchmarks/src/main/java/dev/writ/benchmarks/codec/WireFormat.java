@@ -24,7 +24,8 @@ final class WireFormat extends ValueOutput implements Format {
   WireFormat(Type type) throws IOException, UnsendableException {
     super(64);
     List<Type> types = List.of(type);
-    tuple = new Values(Map.of(), Set.of(), Set.of()).typesOf(Format.class, types).tuple(types);
+    tuple =
+        new Values(Map.of(), Set.of(), Set.of(), null).typesOf(Format.class, types).tuple(types);
     reader = tuple.readerFor(tuple.description());
   }
 
