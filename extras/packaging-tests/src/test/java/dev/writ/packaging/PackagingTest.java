@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeAll;
@@ -149,6 +150,22 @@ class PackagingTest {
     assertThat(run(archive.writ("names", "lookup", "/packed", server)).orFail())
         .matches("NAME .*\n/packed +127.0.0.1:1 .*\n");
     assertThat(archive.log()).doesNotContainIgnoringCase("warning");
+  }
+
+  @Test
+  void archiveEndsWithOneLineWhenItRunsOutOfMemory(Archive archive, @TempDir Path folder)
+      throws Exception {
+    String line = "{\"name\":\"/many/%d\",\"address\":\"host:1\"}";
+    Path file = folder.resolve("many.jsonl");
+    Files.write(file, IntStream.range(0, 200_000).mapToObj(line::formatted).toList());
+    ProcessBuilder command =
+        archive.writ("names", "import", file.toString(), "--server", archive.nameServer());
+    command.environment().put("WRIT_JAVA_OPTS", "-Xmx16m");
+
+    Tools.Result result = run(command);
+
+    assertThat(result.output().lines()).singleElement().asString().contains("OutOfMemoryError");
+    assertThat(result.status()).isEqualTo(3);
   }
 
   /**

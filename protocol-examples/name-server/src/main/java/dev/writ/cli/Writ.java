@@ -37,7 +37,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
     name = "writ",
     description = "Java RPC over Writable serialization.",
     exitCodeListHeading = "%nExit codes:%n",
-    exitCodeList = {"0:done", "1:failed, or not found", "2:wrong usage"})
+    exitCodeList = {
+      "0:done",
+      "1:failed, or not found",
+      "2:wrong usage",
+      "3:out of memory; try WRIT_JAVA_OPTS=-Xmx1g"
+    })
 public final class Writ {
   private static final List<Class<?>> SUBCOMMANDS =
       List.of(
