@@ -76,12 +76,15 @@ public class Input extends InputStream implements DataInput {
     return at;
   }
 
-  /** An array of at least {@code count} chars for decoding one string. */
-  final char[] scratchChars(int count) {
-    if (scratchChars == null || scratchChars.length < count) {
-      scratchChars = new char[2 * count];
+  /** The string in these bytes of the window, or null if it is one to leave to the JDK. */
+  final @Nullable String decodeBasicPlane(int at, int length) {
+    if (length > Utf8.LONGEST_SHORT || window.length - at - length < BasicPlane.OVERRUN) {
+      return null;
     }
-    return scratchChars;
+    if (scratchChars == null || scratchChars.length < length) {
+      scratchChars = new char[Math.min(2 * length, Utf8.LONGEST_SHORT)];
+    }
+    return BasicPlane.decode(window, at, length, scratchChars);
   }
 
   @Override
@@ -190,9 +193,15 @@ public class Input extends InputStream implements DataInput {
   public final String readUTF() throws IOException {
     int start = take(Short.BYTES) + Short.BYTES;
     int length = BigEndian.getShort(window, start - Short.BYTES) & 0xffff;
-    if (length <= limit - start && Ascii.matches(window, start, length)) {
-      cursor = start + length;
-      return Ascii.decode(window, start, length);
+    if (length <= limit - start) {
+      String text =
+          Ascii.matches(window, start, length)
+              ? Ascii.decode(window, start, length)
+              : decodeBasicPlane(start, length);
+      if (text != null) {
+        cursor = start + length;
+        return text;
+      }
     }
     require(length);
     cursor -= Short.BYTES;

@@ -143,12 +143,17 @@ public class Output extends OutputStream implements DataOutput {
 
   @Override
   public final void writeUTF(String text) throws IOException {
-    int length = text.length();
-    if (length <= Utf8.SHORT_STRING && text.indexOf(0) < 0) { // U+0000 takes two bytes here.
-      int at = reserve(Short.BYTES + length);
-      if (Ascii.copy(text, window, at + Short.BYTES)) {
-        BigEndian.setShort(window, at, (short) length);
-        cursor = at + Short.BYTES + length;
+    int chars = text.length();
+    if (chars <= Utf8.SHORT_STRING && text.indexOf(0) < 0) { // U+0000 takes two bytes here.
+      int start = reserve(Short.BYTES + chars) + Short.BYTES;
+      int length = chars;
+      if (!Ascii.copy(text, window, start)) {
+        start = reserve(Short.BYTES + 3 * chars + BasicPlane.OVERRUN) + Short.BYTES;
+        length = BasicPlane.encode(text, window, start);
+      }
+      if (length >= 0) {
+        BigEndian.setShort(window, cursor, (short) length);
+        cursor = start + length;
         return;
       }
     }

@@ -15,6 +15,9 @@ public final class Utf8 {
   /** The most chars encoded straight into a window, where each needs room for three bytes. */
   static final int SHORT_STRING = 1024;
 
+  /** The most bytes decoded straight from a window. */
+  static final int LONGEST_SHORT = 3 * SHORT_STRING;
+
   /** The most bytes that the count of a short string takes. */
   private static final int SHORT_COUNT = 3;
 
@@ -105,16 +108,13 @@ public final class Utf8 {
     byte[] window = input.window;
     int at = input.cursor;
     input.cursor = at + length;
-    return length <= SHORT_STRING && Ascii.matches(window, at, length)
+    return length <= LONGEST_SHORT && Ascii.matches(window, at, length)
         ? Ascii.decode(window, at, length)
         : readBeyondAscii(input, at, length);
   }
 
   private static String readBeyondAscii(Input in, int at, int length) throws IOException {
-    String text =
-        length <= SHORT_STRING && in.window.length - at - length >= BasicPlane.OVERRUN
-            ? BasicPlane.decode(in.window, at, length, in.scratchChars(length))
-            : null;
+    String text = in.decodeBasicPlane(at, length);
     return text != null ? text : decode(in.window, at, length);
   }
 }

@@ -8,9 +8,10 @@ import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import dev.writ.io.DataInputBuffer;
 import dev.writ.io.DataOutputBuffer;
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -56,12 +57,27 @@ class Utf8Test {
     assertThat(Utf8.read(new DataInputBuffer(Arrays.copyOf(bytes, bytes.length + 8))))
         .isEqualTo(text);
     assertThat(Utf8.read(ByteStreams.newDataInput(bytes))).isEqualTo(text);
+    assertModifiedRoundTrip(text);
+  }
 
-    ByteArrayDataOutput modified = ByteStreams.newDataOutput();
-    modified.writeUTF(text);
-    window.reset().writeUTF(text);
-    assertThat(window.toByteArray()).isEqualTo(modified.toByteArray());
-    assertThat(new DataInputBuffer(modified.toByteArray()).readUTF()).isEqualTo(text);
+  private static void assertModifiedRoundTrip(String text) throws IOException {
+    ByteArrayDataOutput expected = ByteStreams.newDataOutput();
+    DataOutputBuffer window = new DataOutputBuffer(1);
+    for (int i = 0; i < 2; i++) {
+      expected.writeUTF(text);
+      window.writeUTF(text);
+    }
+
+    assertThat(window.toByteArray()).isEqualTo(expected.toByteArray());
+    DataInputBuffer in = new DataInputBuffer(expected.toByteArray());
+    assertThat(in.readUTF()).as("with bytes after it").isEqualTo(text);
+    assertThat(in.readUTF()).as("at the array's end").isEqualTo(text);
+  }
+
+  @Test
+  void halfAPairSurvivesWriteUtf() throws IOException {
+    assertModifiedRoundTrip("é\uD800a");
+    assertModifiedRoundTrip("\uDC00");
   }
 
   @Test
@@ -77,7 +93,7 @@ class Utf8Test {
   }
 
   @Test
-  void decodingAcceptsWhatTheJdksStrictDecoderDoes() throws IOException {
+  void decodingAcceptsWhatTheJdkDoes() {
     int[] edges = {
       0, 0x7f, 0x80, 0x8f, 0x90, 0x9f, 0xa0, 0xbd, 0xbf, 0xc0, 0xc1, 0xc2, 0xdf, 0xe0, 0xed, 0xef,
       0xf0, 0xf4, 0xf5, 0xff
@@ -89,22 +105,25 @@ class Utf8Test {
         bytes[at] = (byte) edges[random.nextInt(edges.length)];
       }
       int length = 1 + random.nextInt(4);
-      assertThat(ours(bytes, length)).isEqualTo(jdks(bytes, length));
+      bytes[0] = 0;
+      bytes[1] = (byte) length;
+      assertThat(orNull(() -> Utf8.read(new Input(bytes, 2, 7), length)))
+          .isEqualTo(
+              orNull(
+                  () -> UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, 2, length)).toString()));
+      assertThat(orNull(new Input(bytes, 0, 9)::readUTF))
+          .isEqualTo(orNull(new DataInputStream(new ByteArrayInputStream(bytes))::readUTF));
     }
   }
 
-  private static String ours(byte[] bytes, int length) {
+  private interface Decoding {
+    String decode() throws IOException;
+  }
+
+  private static String orNull(Decoding decoding) {
     try {
-      return Utf8.read(new Input(bytes, 1, 8), length);
+      return decoding.decode();
     } catch (IOException e) {
-      return null;
-    }
-  }
-
-  private static String jdks(byte[] bytes, int length) {
-    try {
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, 1, length)).toString();
-    } catch (CharacterCodingException e) {
       return null;
     }
   }
