@@ -1,6 +1,7 @@
 package dev.writ.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
 import java.util.stream.Stream;
@@ -15,5 +16,11 @@ public record Result(int code, String out, String err) {
 
   public static Result call(String target, String... rest) {
     return writ(Stream.concat(Stream.of("call", target), Stream.of(rest)).toArray(String[]::new));
+  }
+
+  public void assertFailedInOneLine(int expectedCode, String message) {
+    assertThat(err).startsWith("writ: ").contains(message).hasLineCount(1);
+    assertThat(code).isEqualTo(expectedCode);
+    assertThat(out).isEmpty();
   }
 }

@@ -2,10 +2,10 @@ package dev.writ.internal.protocol;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.writ.internal.call.SharedSettings;
 import dev.writ.internal.value.Values;
 import java.io.EOFException;
 import java.io.IOException;
-import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -19,7 +19,7 @@ class DeclaredExceptionsTest {
   }
 
   private static DeclaredExceptions of(Class<?> protocol) {
-    Values values = new Values(Map.of(), Set.of(), Set.of(), null);
+    Values values = new SharedSettings().values();
     return new ProtocolModel(protocol, values).methods().get(0).exceptions();
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.google.common.reflect.TypeToken;
+import dev.writ.internal.call.SharedSettings;
 import dev.writ.io.Writable;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -12,8 +13,6 @@ import java.io.File;
 import java.lang.reflect.Type;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class DeclarationsTest {
@@ -38,8 +37,7 @@ class DeclarationsTest {
   @Test
   void aTupleSaysWhichTypeIsAtFault() {
     List<Type> types = List.of(int.class, Folder.class);
-    ProtocolTypes protocol =
-        new Values(Map.of(), Set.of(), Set.of(), null).typesOf(getClass(), types);
+    ProtocolTypes protocol = new SharedSettings().values().typesOf(getClass(), types);
     assertThatExceptionOfType(UnsendableException.class)
         .isThrownBy(() -> protocol.tuple(types))
         .satisfies(e -> assertThat(e.position()).isEqualTo(1));

@@ -1,6 +1,7 @@
 package dev.writ.internal.value;
 
 import com.google.common.reflect.TypeToken;
+import dev.writ.internal.call.SharedSettings;
 import dev.writ.io.Codec;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -31,7 +32,7 @@ final class Peer {
   }
 
   static Peer of(Type type) {
-    return new Peer(type, new Values(Map.of(), Set.of(), Set.of(), null));
+    return new Peer(type, new SharedSettings().values());
   }
 
   static Peer of(TypeToken<?> type) {

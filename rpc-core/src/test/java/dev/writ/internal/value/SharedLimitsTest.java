@@ -3,6 +3,7 @@ package dev.writ.internal.value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import dev.writ.internal.call.SharedSettings;
 import dev.writ.io.ArrayWritable;
 import dev.writ.io.Codec;
 import dev.writ.io.DataInputBuffer;
@@ -16,9 +17,7 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** A limit holds for a whole value or message, however records and Writables take turns in it. */
@@ -117,7 +116,8 @@ class SharedLimitsTest {
   @Test
   void theArgumentsOfOneCallShareAnAllowance() throws Exception {
     Tuple two =
-        new Values(Map.of(), Set.of(), Set.of(), null)
+        new SharedSettings()
+            .values()
             .typesOf(Peer.class, List.of())
             .tuple(List.of(Nulls.class, Nulls.class));
     DataOutputBuffer out = new DataOutputBuffer();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import com.google.common.collect.ForwardingList;
 import com.google.common.reflect.TypeToken;
+import dev.writ.internal.call.SharedSettings;
 import dev.writ.internal.value.Samples.Everything;
 import dev.writ.internal.value.Samples.Node;
 import java.io.IOException;
@@ -243,8 +244,7 @@ class TypesTest {
   void aTupleCarriesSeveralValuesOrNone() throws Exception {
     List<Type> types =
         List.of(int.class, new TypeToken<List<String>>() {}.getType(), Node[].class, Void.class);
-    ProtocolTypes protocol =
-        new Values(Map.of(), Set.of(), Set.of(), null).typesOf(getClass(), types);
+    ProtocolTypes protocol = new SharedSettings().values().typesOf(getClass(), types);
     Tuple tuple = protocol.tuple(types);
     assertThat(tuple.shape()).isEqualTo("int,List,record[],Void");
 

@@ -2,18 +2,16 @@ package dev.writ.benchmarks.codec;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.writ.internal.call.SharedSettings;
 import dev.writ.internal.value.PeerClasses;
 import dev.writ.internal.value.Reader;
 import dev.writ.internal.value.Tuple;
 import dev.writ.internal.value.UnsendableException;
 import dev.writ.internal.value.ValueInput;
 import dev.writ.internal.value.ValueOutput;
-import dev.writ.internal.value.Values;
 import java.io.IOException;
 import java.lang.reflect.Type;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 
 /** A value as the native wire carries it, with nulls and the class policy. */
 final class WireFormat extends ValueOutput implements Format {
@@ -24,8 +22,7 @@ final class WireFormat extends ValueOutput implements Format {
   WireFormat(Type type) throws IOException, UnsendableException {
     super(64);
     List<Type> types = List.of(type);
-    tuple =
-        new Values(Map.of(), Set.of(), Set.of(), null).typesOf(Format.class, types).tuple(types);
+    tuple = new SharedSettings().values().typesOf(Format.class, types).tuple(types);
     reader = tuple.readerFor(tuple.description());
   }
 

@@ -193,11 +193,7 @@ class JsonValuesTest {
           """)
   void aValueThatDoesNotFitIsRefusedInOneLine(
       String method, String argument, int code, String message) {
-    Result result = call(method, argument);
-
-    assertThat(result.err()).startsWith("writ: ").contains(message).hasLineCount(1);
-    assertThat(result.code()).isEqualTo(code);
-    assertThat(result.out()).isEmpty();
+    call(method, argument).assertFailedInOneLine(code, message);
   }
 
   @Test
