@@ -29,10 +29,10 @@ final class BlockingCall extends UnaryCall {
     router.mailbox.addQuietly(this);
     // With many callers, the loop is woken only after a yield. By then the others have added their
     // calls, and one wake-up serves them all.
-    if (!router.patience.isCrowded()) {
+    if (!router.yieldPolicy.isCrowded()) {
       router.mailbox.schedule();
     }
-    if (!router.patience.await(this, BlockingCall::wakeLoopAndCheck) && !wakeLoopAndCheck()) {
+    if (!router.yieldPolicy.await(this, BlockingCall::wakeLoopAndCheck) && !wakeLoopAndCheck()) {
       park();
     }
     return takeResult();

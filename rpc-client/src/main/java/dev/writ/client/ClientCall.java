@@ -25,8 +25,7 @@ import org.jspecify.annotations.Nullable;
  * loop owns it. A reply, the deadline, a cancellation and a lost connection all arrive there, so
  * the first of them ends the call and the loop always knows whether it was sent.
  */
-abstract class ClientCall extends Mailbox.Letter
-    implements OutgoingCall, Receiver, CallTable.Entry {
+abstract class ClientCall extends Mailbox.Task implements OutgoingCall, Receiver, CallTable.Entry {
   final TargetRouter router;
   final RemoteMethod method;
 

@@ -9,7 +9,7 @@ import dev.writ.internal.hadoop.StatedUser;
 import dev.writ.internal.message.Budget;
 import dev.writ.internal.protocol.ProtocolModel;
 import dev.writ.internal.security.ClientPolicy;
-import dev.writ.internal.stream.StreamRoom;
+import dev.writ.internal.stream.StreamBudget;
 import dev.writ.internal.threads.IoLoops;
 import dev.writ.internal.threads.Unloading;
 import dev.writ.internal.wire.ClientWire;
@@ -49,7 +49,7 @@ final class ClientRuntime {
   final Budget connectionBytes;
 
   /** Decides how far streamed results may run ahead of their subscribers. */
-  final StreamRoom streams;
+  final StreamBudget streams;
 
   final Ticker clock;
   final IoLoops loops;
@@ -90,7 +90,7 @@ final class ClientRuntime {
     argumentBytes = new Budget(limits.bufferedBytes());
     connectionBytes = new Budget(2 * argumentBytes.limit()); // Unsent arguments count here again.
     itemBytes = new Budget(limits.bufferedBytes());
-    streams = new StreamRoom(itemBytes);
+    streams = new StreamBudget(itemBytes);
     values = settings.values();
     nativeWire = new NativeWire(values);
     clock = settings.clock();

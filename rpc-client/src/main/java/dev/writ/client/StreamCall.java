@@ -7,7 +7,7 @@ import dev.writ.internal.codec.memory.HeldMemory;
 import dev.writ.internal.message.Failure;
 import dev.writ.internal.message.Payload;
 import dev.writ.internal.protocol.RemoteMethod;
-import dev.writ.internal.stream.Admissions;
+import dev.writ.internal.stream.SendPermits;
 import dev.writ.internal.stream.StreamReceiver;
 import dev.writ.internal.wire.Decoder;
 import dev.writ.internal.wire.StreamFrames;
@@ -76,7 +76,7 @@ final class StreamCall extends ClientCall
   }
 
   @Override
-  public void need(Admissions.Need need) {
+  public void need(SendPermits.Need need) {
     items.need(need);
   }
 

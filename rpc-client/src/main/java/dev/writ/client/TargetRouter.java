@@ -7,7 +7,7 @@ import dev.writ.internal.call.CallTable;
 import dev.writ.internal.message.Budget;
 import dev.writ.internal.message.Failure;
 import dev.writ.internal.threads.Mailbox;
-import dev.writ.internal.threads.Patience;
+import dev.writ.internal.threads.YieldPolicy;
 import dev.writ.internal.wire.ClientWire;
 import dev.writ.rpc.Status;
 import io.netty.channel.EventLoop;
@@ -37,7 +37,7 @@ final class TargetRouter {
   final Retries retries;
 
   /** How this target's blocking callers wait. */
-  final Patience patience = Patience.ofCallers();
+  final YieldPolicy yieldPolicy = YieldPolicy.ofCallers();
 
   /** The bytes held by calls with open futures, admitted or not. Callers' threads add to it. */
   final AtomicLong futureBytes = new AtomicLong();

@@ -55,7 +55,7 @@ final class Upload implements StreamSender.Port {
   }
 
   @Override
-  public void post(Mailbox.Letter task) {
+  public void post(Mailbox.Task task) {
     call.router.post(task);
   }
 
@@ -76,7 +76,7 @@ final class Upload implements StreamSender.Port {
   }
 
   @Override
-  public void postQuestion(Mailbox.Letter task) {
+  public void postQuestion(Mailbox.Task task) {
     post(task);
   }
 

@@ -3,8 +3,8 @@ package dev.writ.server;
 import dev.writ.internal.message.Failure;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.security.Grants;
-import dev.writ.internal.security.Guest;
 import dev.writ.internal.security.HandshakePool;
+import dev.writ.internal.security.ReviewedConnection;
 import dev.writ.rpc.Status;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What one connection's client may call, as its handshake and later reviews decide. Owned by the
  * connection's event loop.
  */
-final class CallerRights implements Guest {
+final class CallerRights implements ReviewedConnection {
   private final ServerConnection connection;
 
   /** Set before the first call, on a server that authenticates. */
@@ -73,7 +73,7 @@ final class CallerRights implements Guest {
   }
 
   @Override
-  public void expel(Status status, String reason) {
+  public void failCallsAndClose(Status status, String reason) {
     connection.interruptCalls(status, reason);
     connection.sayGoodbye(Status.UNAVAILABLE, reason);
   }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * The room that one large reply or stream item takes while it is encoded. Owned by the encoding
  * thread, which posts it after the message, so that the event loop gives the room back.
  */
-final class ReplyClaim extends Mailbox.Letter {
+final class ReplyClaim extends Mailbox.Task {
   /** How the encoding thread may wait for budget. */
   enum Wait {
     /** It is an I/O thread, or belongs to a publisher or future that serves other calls too. */

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * needs no claim unless its client has stopped reading. {@link Invocation} extends this, which
  * saves an object for each call. Owned by whichever thread is encoding.
  */
-abstract class ReplyEncoder extends Mailbox.Letter implements MessageOutput.Metered {
+abstract class ReplyEncoder extends Mailbox.Task implements MessageOutput.Metered {
   /** A reply this small costs no more than the call that would wait with it. */
   private static final int TRIVIAL_BYTES = 512;
 

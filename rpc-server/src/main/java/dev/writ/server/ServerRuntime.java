@@ -3,7 +3,7 @@ package dev.writ.server;
 import dev.writ.internal.base.Limits;
 import dev.writ.internal.call.SharedSettings;
 import dev.writ.internal.message.Budget;
-import dev.writ.internal.stream.StreamRoom;
+import dev.writ.internal.stream.StreamBudget;
 import dev.writ.internal.threads.WorkerPool;
 import dev.writ.rpc.Interceptor;
 import io.netty.util.concurrent.Ticker;
@@ -22,7 +22,7 @@ final class ServerRuntime {
   final Budget calls;
   final Budget memory;
   final List<Interceptor> interceptors;
-  final StreamRoom streams;
+  final StreamBudget streams;
   final ReplyBudget replyBudget;
   final AbandonedArguments abandoned;
   final HandlerThreads handlers;
@@ -50,7 +50,7 @@ final class ServerRuntime {
     calls = new Budget(limits.calls());
     memory = new Budget(limits.bufferedBytes());
     interceptors = settings.interceptors();
-    streams = new StreamRoom(memory);
+    streams = new StreamBudget(memory);
     replyBudget = new ReplyBudget(memory, heap);
     abandoned = new AbandonedArguments(memory.limit());
     handlers = new HandlerThreads(handlerThreads, executor);

@@ -6,7 +6,7 @@ import dev.writ.internal.call.ActiveCall;
 import dev.writ.internal.codec.memory.HeldMemory;
 import dev.writ.internal.message.Failure;
 import dev.writ.internal.message.Payload;
-import dev.writ.internal.stream.Admissions;
+import dev.writ.internal.stream.SendPermits;
 import dev.writ.internal.stream.StreamReceiver;
 import dev.writ.internal.stream.StreamSender;
 import dev.writ.internal.threads.Mailbox;
@@ -74,7 +74,7 @@ final class ServerStreams implements StreamFrames.ItemReceiver {
   }
 
   @Override
-  public void need(Admissions.Need need) {
+  public void need(SendPermits.Need need) {
     input.need(need);
   }
 
@@ -152,7 +152,7 @@ final class ServerStreams implements StreamFrames.ItemReceiver {
     }
 
     @Override
-    public void post(Mailbox.Letter task) {
+    public void post(Mailbox.Task task) {
       connection.post(task);
       requireNonNull(invocation).postClaim();
     }
@@ -168,7 +168,7 @@ final class ServerStreams implements StreamFrames.ItemReceiver {
     }
 
     @Override
-    public void postQuestion(Mailbox.Letter task) {
+    public void postQuestion(Mailbox.Task task) {
       connection.post(task);
     }
 

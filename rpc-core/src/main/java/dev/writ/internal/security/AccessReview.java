@@ -35,7 +35,7 @@ final class AccessReview {
 
   private final HandshakePool pool;
   private final Link link;
-  private final Guest connection;
+  private final ReviewedConnection connection;
   private final AccessCheck access;
   private final long tickNanos;
   private Grants grants;
@@ -45,7 +45,12 @@ final class AccessReview {
   private int ticksSinceLapse;
   private boolean closing;
 
-  AccessReview(HandshakePool pool, Link link, Guest connection, AccessCheck access, Grants grants) {
+  AccessReview(
+      HandshakePool pool,
+      Link link,
+      ReviewedConnection connection,
+      AccessCheck access,
+      Grants grants) {
     this.pool = pool;
     this.link = link;
     this.connection = connection;
@@ -75,7 +80,7 @@ final class AccessReview {
                   + Time.describe(MOST_TICKS_WITHOUT_VERDICT * tickNanos),
               null));
     } else if (lapse != null && ++ticksSinceLapse >= TICKS_TO_FAIL_CALLS) {
-      connection.expel(lapse.status(), reasonOf(lapse));
+      connection.failCallsAndClose(lapse.status(), reasonOf(lapse));
     }
     if (!reviewing && !closing && link.isOpen()) {
       reviewing = true;

@@ -105,7 +105,7 @@ public final class HandshakePool {
    * Keeps all bytes from a link until its client has passed. If the server {@link #authenticates},
    * the connection has its grants before the first of them.
    */
-  public void guard(Link link, Guest connection) {
+  public void guard(Link link, ReviewedConnection connection) {
     new ServerHandshake(this, link, connection).start();
   }
 

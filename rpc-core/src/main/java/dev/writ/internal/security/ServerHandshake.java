@@ -41,7 +41,7 @@ final class ServerHandshake extends Handshake {
 
   private final HandshakePool pool;
   private final ServerPolicy policy;
-  private final Guest connection;
+  private final ReviewedConnection connection;
   private final HandshakeByteLimit byteLimit;
   private Stage stage = Stage.FIRST_BYTE;
   private @Nullable SslHandler tlsHandler;
@@ -53,7 +53,7 @@ final class ServerHandshake extends Handshake {
   private @Nullable Caller caller;
   private Evidence evidence = Evidence.NONE;
 
-  ServerHandshake(HandshakePool pool, Link link, Guest connection) {
+  ServerHandshake(HandshakePool pool, Link link, ReviewedConnection connection) {
     super(link, pool.blocking);
     this.pool = pool;
     this.policy = pool.policy;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Holdback {
   private final StreamSender sender;
-  private final StreamRoom room;
+  private final StreamBudget room;
 
   private volatile boolean asking;
 
@@ -24,7 +24,7 @@ final class Holdback {
   private @Nullable Payload item;
   private @Nullable Runnable ending;
 
-  Holdback(StreamSender sender, StreamRoom room) {
+  Holdback(StreamSender sender, StreamBudget room) {
     this.sender = sender;
     this.room = room;
   }
@@ -39,7 +39,7 @@ final class Holdback {
       return true;
     }
     asking = true;
-    sender.port.postQuestion(new Question(Admissions.UNKNOWN));
+    sender.port.postQuestion(new Question(SendPermits.UNKNOWN));
     return false;
   }
 
@@ -85,7 +85,7 @@ final class Holdback {
   }
 
   private void answered(int bytes) {
-    admitted = bytes == Admissions.UNKNOWN;
+    admitted = bytes == SendPermits.UNKNOWN;
     releaseItem();
     asking = false;
     sender.pullSoon();
@@ -116,7 +116,7 @@ final class Holdback {
     }
   }
 
-  private final class Question extends Mailbox.Letter {
+  private final class Question extends Mailbox.Task {
     private final int bytes;
 
     Question(int bytes) {

@@ -45,17 +45,17 @@ public final class StreamReceiver implements Flow.Publisher<Object> {
 
   private final Port port;
   private final Executor executor;
-  private final StreamRoom room;
+  private final StreamBudget room;
   private final Window window;
   private final Queue<Payload> items = new ConcurrentLinkedQueue<>();
   private final AtomicReference<@Nullable Delivery> delivery = new AtomicReference<>();
-  private final AtomicReference<Admissions.@Nullable Need> need = new AtomicReference<>();
+  private final AtomicReference<SendPermits.@Nullable Need> need = new AtomicReference<>();
   private volatile @Nullable Ending ending;
   private volatile boolean discarded;
 
   /** A server gives the sending connection's share, so that one peer cannot take all the memory. */
   public StreamReceiver(
-      Port port, Executor executor, StreamRoom room, Budget.@Nullable Share sender) {
+      Port port, Executor executor, StreamBudget room, Budget.@Nullable Share sender) {
     this.port = port;
     this.executor = executor;
     this.room = room;
@@ -78,7 +78,7 @@ public final class StreamReceiver implements Flow.Publisher<Object> {
   }
 
   /** The sender asks whether it may send its next item. */
-  public void need(Admissions.Need next) {
+  public void need(SendPermits.Need next) {
     replaceNeed(next);
     if (ending != null || discarded) {
       replaceNeed(null);
@@ -86,8 +86,8 @@ public final class StreamReceiver implements Flow.Publisher<Object> {
     signal();
   }
 
-  private void replaceNeed(Admissions.@Nullable Need next) {
-    Admissions.Need last = need.getAndSet(next);
+  private void replaceNeed(SendPermits.@Nullable Need next) {
+    SendPermits.Need last = need.getAndSet(next);
     if (last != null) {
       last.close();
     }
@@ -164,7 +164,7 @@ public final class StreamReceiver implements Flow.Publisher<Object> {
     protected void deliver() {
       while (!isOver()) {
         boolean ended = ending != null; // Read before the queue, so that no item is missed.
-        Admissions.Need next = need.get(); // Likewise, so that it is not decided before them.
+        SendPermits.Need next = need.get(); // Likewise, so that it is not decided before them.
         Payload item = hasDemand() && !discarded ? items.poll() : null;
         if (item != null) {
           if (next != null && !next.isOpen() && need.compareAndSet(next, null)) {
@@ -189,8 +189,8 @@ public final class StreamReceiver implements Flow.Publisher<Object> {
       }
     }
 
-    private void decide(Admissions.Need next) {
-      if (next.bytes != Admissions.UNKNOWN && window.reserveFor(next.bytes)) {
+    private void decide(SendPermits.Need next) {
+      if (next.bytes != SendPermits.UNKNOWN && window.reserveFor(next.bytes)) {
         next.admitNow();
       } else if (hasDemand() && items.isEmpty()) {
         next.admitInTurn();

@@ -25,7 +25,7 @@ public final class StreamSender extends DrainLoop implements Flow.Subscriber<Obj
     Payload encode(Object item) throws IOException;
 
     /** Runs the task that sends the item just encoded, on the connection's event loop. */
-    void post(Mailbox.Letter task);
+    void post(Mailbox.Task task);
 
     /**
      * On the event loop, sends an item and releases it.
@@ -35,7 +35,7 @@ public final class StreamSender extends DrainLoop implements Flow.Subscriber<Obj
     Outbox.@Nullable Queued send(Payload item);
 
     /** Runs a task on the connection's event loop, with no item just encoded. */
-    void postQuestion(Mailbox.Letter task);
+    void postQuestion(Mailbox.Task task);
 
     /** On the event loop: see {@code StreamFrames.sendNeed}. */
     void ask(int bytes, Runnable admitted);
@@ -71,7 +71,7 @@ public final class StreamSender extends DrainLoop implements Flow.Subscriber<Obj
   /** Set when the throttle lets this stream resume: one item may go even if it is full again. */
   private volatile boolean hasTurn;
 
-  public StreamSender(Port port, Executor executor, StreamThrottle throttle, StreamRoom room) {
+  public StreamSender(Port port, Executor executor, StreamThrottle throttle, StreamBudget room) {
     this.throttle = throttle;
     this.port = port;
     this.executor = executor;
@@ -225,7 +225,7 @@ public final class StreamSender extends DrainLoop implements Flow.Subscriber<Obj
   }
 
   /** An item on its way to the event loop. */
-  final class Sending extends Mailbox.Letter {
+  final class Sending extends Mailbox.Task {
     private final Payload item;
     private final int cost;
 

@@ -31,7 +31,7 @@ final class Window {
    */
   private static final int ITEMS_TO_JUDGE_SIZE = 4;
 
-  private final StreamRoom room;
+  private final StreamBudget room;
   private final Budget.@Nullable Share sender;
 
   /** What the peer may still send. Its last item takes this below zero. */
@@ -52,7 +52,7 @@ final class Window {
   private boolean closed;
   private @Nullable Reference<?> watch;
 
-  Window(StreamRoom room, Budget.@Nullable Share sender) {
+  Window(StreamBudget room, Budget.@Nullable Share sender) {
     this.sender = sender;
     this.room = room;
   }

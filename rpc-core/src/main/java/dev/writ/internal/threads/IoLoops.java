@@ -69,7 +69,7 @@ public final class IoLoops {
           @Override
           protected IoEventLoop newChild(
               Executor executor, IoHandlerFactory shared, Object... arguments) {
-            PatientSelect select = new PatientSelect();
+            YieldingSelect select = new YieldingSelect();
             return select.serving(
                 new RestartingLoop(this, executor, handlers(() -> select)) {
                   @Override

@@ -25,8 +25,8 @@ public final class Mailbox implements Executor {
   private static final int BATCH = 512;
 
   /** A task that is its own link in the queue, which saves an object. It is posted only once. */
-  public abstract static class Letter implements Runnable {
-    private @Nullable Letter next;
+  public abstract static class Task implements Runnable {
+    private @Nullable Task next;
 
     /** Running it has thrown. Ends whatever waits for it, on the event loop. */
     protected void crashed(Throwable thrown) {}
@@ -38,10 +38,10 @@ public final class Mailbox implements Executor {
   private final Runnable runBatch = this::runBatch;
 
   /** What has been posted, newest first. */
-  private final AtomicReference<@Nullable Letter> posted = new AtomicReference<>();
+  private final AtomicReference<@Nullable Task> posted = new AtomicReference<>();
 
   /** What has been taken from there, oldest first. Owned by the batch that is scheduled. */
-  private @Nullable Letter taken;
+  private @Nullable Task taken;
 
   public Mailbox(Executor loop) {
     this(loop, thrown -> {});
@@ -64,25 +64,25 @@ public final class Mailbox implements Executor {
 
   /** If this throws, the task has not been posted. */
   @Override
-  public void execute(Runnable task) {
-    addQuietly(task instanceof Letter letter ? letter : letterOf(task));
+  public void execute(Runnable work) {
+    addQuietly(work instanceof Task task ? task : taskOf(work));
     schedule();
   }
 
-  private static Letter letterOf(Runnable task) {
-    return new Letter() {
+  private static Task taskOf(Runnable work) {
+    return new Task() {
       @Override
       public void run() {
-        task.run();
+        work.run();
       }
     };
   }
 
   /** Adds a task without waking the loop. The caller must {@link #schedule} soon. */
-  public void addQuietly(Letter letter) {
+  public void addQuietly(Task task) {
     do {
-      letter.next = posted.get();
-    } while (!posted.compareAndSet(letter.next, letter));
+      task.next = posted.get();
+    } while (!posted.compareAndSet(task.next, task));
   }
 
   /** Makes sure that the tasks added so far will run. */
@@ -104,12 +104,12 @@ public final class Mailbox implements Executor {
   }
 
   private void runBatch() {
-    Letter letter;
-    for (int i = 0; i < BATCH && (letter = takeOldest()) != null; i++) {
+    Task task;
+    for (int i = 0; i < BATCH && (task = takeOldest()) != null; i++) {
       try {
-        letter.run();
+        task.run();
       } catch (Throwable e) {
-        crashed(letter, e);
+        crashed(task, e);
       }
     }
     boolean unfinished = taken != null;
@@ -119,18 +119,18 @@ public final class Mailbox implements Executor {
     }
   }
 
-  private void crashed(Letter letter, Throwable thrown) {
+  private void crashed(Task task, Throwable thrown) {
     failures.warn(TASK_FAILED, thrown);
     try {
-      letter.crashed(thrown);
+      task.crashed(thrown);
       whenCrashed.accept(thrown);
     } catch (Throwable again) {
       failures.warn(NOT_CLEANED, again);
     }
   }
 
-  private @Nullable Letter takeOldest() {
-    Letter oldest = taken == null && posted.get() != null ? reverse(posted.getAndSet(null)) : taken;
+  private @Nullable Task takeOldest() {
+    Task oldest = taken == null && posted.get() != null ? reverse(posted.getAndSet(null)) : taken;
     if (oldest != null) {
       taken = oldest.next;
       oldest.next = null; // A call that lives long must not keep later ones in memory.
@@ -138,12 +138,12 @@ public final class Mailbox implements Executor {
     return oldest;
   }
 
-  private static @Nullable Letter reverse(@Nullable Letter first) {
-    Letter reversed = null;
-    for (Letter letter = first, rest; letter != null; letter = rest) {
-      rest = letter.next;
-      letter.next = reversed;
-      reversed = letter;
+  private static @Nullable Task reverse(@Nullable Task first) {
+    Task reversed = null;
+    for (Task task = first, rest; task != null; task = rest) {
+      rest = task.next;
+      task.next = reversed;
+      reversed = task;
     }
     return reversed;
   }

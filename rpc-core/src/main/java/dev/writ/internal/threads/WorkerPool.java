@@ -45,7 +45,7 @@ public final class WorkerPool implements Executor {
   private final Threads threads;
   private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   private final AtomicInteger searching = new AtomicInteger();
-  private final Patience patience = Patience.ofWorkers();
+  private final YieldPolicy yieldPolicy = YieldPolicy.ofWorkers();
   private final Set<Worker> workers = ConcurrentHashMap.newKeySet();
 
   /** A stack, with room for every worker, so that parking needs no memory. */
@@ -230,7 +230,7 @@ public final class WorkerPool implements Executor {
 
     /** Returns false when the thread should end. */
     private boolean awaitTask() {
-      if (searching.get() <= MOST_YIELDING && patience.await(tasks, HAS_TASK)) {
+      if (searching.get() <= MOST_YIELDING && yieldPolicy.await(tasks, HAS_TASK)) {
         return true;
       }
       synchronized (WorkerPool.this) {

@@ -1,7 +1,7 @@
 package dev.writ.internal.wire;
 
 import dev.writ.internal.message.Payload;
-import dev.writ.internal.stream.Admissions;
+import dev.writ.internal.stream.SendPermits;
 import dev.writ.internal.transport.Outbox;
 import dev.writ.internal.transport.Receiver;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ public interface StreamFrames {
   void sendCredit(long callId, int bytes);
 
   /**
-   * Asks to send an item of this cost, or of {@link Admissions#UNKNOWN} cost. The action runs when
+   * Asks to send an item of this cost, or of {@link SendPermits#UNKNOWN} cost. The action runs when
    * the peer admits it, and at once if the peer is too old to be asked.
    */
   void sendNeed(long callId, int bytes, Runnable admitted);
@@ -30,7 +30,7 @@ public interface StreamFrames {
 
   /** Takes one stream's items. */
   interface ItemReceiver extends Receiver {
-    void need(Admissions.Need need);
+    void need(SendPermits.Need need);
   }
 
   /** The same frames, arriving. Those of calls that have ended are ignored. */

@@ -16,7 +16,9 @@ public final class InProcess {
   public static void guard(Link link, ServerWire wire, ServerPolicy policy) {
     new HandshakePool(
             policy, List.of(wire), link.limits(), MoreExecutors.newDirectExecutorService())
-        .guard(link, Reflection.newProxy(Guest.class, (guest, method, arguments) -> null));
+        .guard(
+            link,
+            Reflection.newProxy(ReviewedConnection.class, (proxy, method, arguments) -> null));
   }
 
   /** Wraps with no checksum, which a fuzzer could never get right. */

@@ -47,13 +47,14 @@ class StreamEndsTest {
 
   private final Budget senderMemory = new Budget(16 * MIB);
   private final Budget receiverMemory = new Budget(4 * MIB);
-  private final Admissions admissions = new Admissions(channel.eventLoop(), receiverMemory.limit());
+  private final SendPermits permits = new SendPermits(channel.eventLoop(), receiverMemory.limit());
   private final StreamThrottle throttle = new StreamThrottle();
   private final StreamSender sender =
-      new StreamSender(new Sending(), publisherThread::add, throttle, new StreamRoom(senderMemory));
+      new StreamSender(
+          new Sending(), publisherThread::add, throttle, new StreamBudget(senderMemory));
   private final StreamReceiver receiver =
       new StreamReceiver(
-          new Receiving(), subscriberThread::add, new StreamRoom(receiverMemory), null);
+          new Receiving(), subscriberThread::add, new StreamBudget(receiverMemory), null);
   private final Recorder subscriber = new Recorder();
 
   private int made;
@@ -71,12 +72,12 @@ class StreamEndsTest {
     }
 
     @Override
-    public void post(Mailbox.Letter task) {
+    public void post(Mailbox.Task task) {
       sendingLoop.add(task);
     }
 
     @Override
-    public void postQuestion(Mailbox.Letter task) {
+    public void postQuestion(Mailbox.Task task) {
       sendingLoop.add(task);
     }
 
@@ -97,7 +98,7 @@ class StreamEndsTest {
     @Override
     public void ask(int bytes, Runnable admitted) {
       receivingLoop.add(
-          () -> receiver.need(admissions.newNeed(bytes, () -> sendingLoop.add(admitted))));
+          () -> receiver.need(permits.newNeed(bytes, () -> sendingLoop.add(admitted))));
     }
 
     @Override

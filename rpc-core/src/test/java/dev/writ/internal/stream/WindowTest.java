@@ -16,7 +16,7 @@ class WindowTest {
   private static final int LIMIT = 64 << 20;
 
   private final Budget memory = new Budget(LIMIT);
-  private final StreamRoom room = new StreamRoom(memory);
+  private final StreamBudget room = new StreamBudget(memory);
 
   /** A stream whose sender uses all its credit at once. */
   private final class Eager {

@@ -3,7 +3,7 @@ package dev.writ.internal.wire.writ;
 import dev.writ.internal.codec.value.PeerClasses;
 import dev.writ.internal.codec.value.Tuple;
 import dev.writ.internal.message.Payload;
-import dev.writ.internal.stream.Admissions;
+import dev.writ.internal.stream.SendPermits;
 import dev.writ.internal.transport.Assembly;
 import dev.writ.internal.transport.FrameReader;
 import dev.writ.internal.transport.Link;
@@ -54,7 +54,7 @@ abstract class NativeSession extends FrameReader implements Session, StreamFrame
   /** What to do when the peer admits a call's item. Null until it says that it may be asked. */
   private @Nullable Map<Long, Runnable> needs;
 
-  private @Nullable Admissions admissions;
+  private @Nullable SendPermits permits;
 
   NativeSession(Link link, NativeWire wire, StreamFrames.Events streamEvents, int preambleRead) {
     super(link);
@@ -179,10 +179,10 @@ abstract class NativeSession extends FrameReader implements Session, StreamFrame
 
   private void need(long id, int bytes) {
     if (streamEvents.onItem(id) instanceof ItemReceiver stream) {
-      if (admissions == null) {
-        admissions = new Admissions(link.channel().eventLoop(), link.limits().bufferedBytes());
+      if (permits == null) {
+        permits = new SendPermits(link.channel().eventLoop(), link.limits().bufferedBytes());
       }
-      stream.need(admissions.newNeed(bytes, () -> sendInOrder(Frames.ADMIT, id, out -> {})));
+      stream.need(permits.newNeed(bytes, () -> sendInOrder(Frames.ADMIT, id, out -> {})));
     }
   }
 

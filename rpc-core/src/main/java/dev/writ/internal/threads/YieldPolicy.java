@@ -19,7 +19,7 @@ import java.util.function.Predicate;
  * that wait for the same kind of thing share an instance without a lock: a lost update only
  * misjudges one wait.
  */
-public final class Patience {
+public final class YieldPolicy {
   private static final long MICROS = 1000;
   private static final long MILLIS = 1000 * MICROS;
 
@@ -61,20 +61,20 @@ public final class Patience {
   /**
    * @param yielder yields, and returns the time afterwards
    */
-  Patience(boolean toleratesBusyCore, LongSupplier yielder) {
+  YieldPolicy(boolean toleratesBusyCore, LongSupplier yielder) {
     this.slowYield = toleratesBusyCore ? LOST_SLICE : CROWDED;
     this.fewestYields = toleratesBusyCore ? 8 : 1;
     this.yielder = yielder;
   }
 
   /** For blocking callers. Even when many share a core, yielding costs them less than waking. */
-  public static Patience ofCallers() {
-    return new Patience(/* toleratesBusyCore= */ true, Patience::yieldCore);
+  public static YieldPolicy ofCallers() {
+    return new YieldPolicy(/* toleratesBusyCore= */ true, YieldPolicy::yieldCore);
   }
 
   /** For I/O threads and workers. Many calls wait for these, so they yield only on a quiet core. */
-  static Patience ofWorkers() {
-    return new Patience(/* toleratesBusyCore= */ false, Patience::yieldCore);
+  static YieldPolicy ofWorkers() {
+    return new YieldPolicy(/* toleratesBusyCore= */ false, YieldPolicy::yieldCore);
   }
 
   @SuppressWarnings("ThreadPriorityCheck") // Yielding is the point.

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 
 /** Plays a second of waits on a made-up host, to see what share of it goes to yielding. */
-class PatienceTest {
+class YieldPolicyTest {
   private static final long MICROS = 1000;
   private static final long SECOND = 1_000_000 * MICROS;
 
@@ -15,8 +15,8 @@ class PatienceTest {
   private long yields;
   private long yielded;
 
-  private final Patience callers = new Patience(true, this::yieldCore);
-  private final Patience servants = new Patience(false, this::yieldCore);
+  private final YieldPolicy callers = new YieldPolicy(true, this::yieldCore);
+  private final YieldPolicy servants = new YieldPolicy(false, this::yieldCore);
 
   private long yieldCore() {
     long takes = ++yields % 3 == 0 ? Math.max(yieldTakes, everyThirdYieldTakes) : yieldTakes;
@@ -25,12 +25,12 @@ class PatienceTest {
     return now;
   }
 
-  private double shareYielding(Patience patience, long waitMicros, long gapMicros) {
+  private double shareYielding(YieldPolicy yieldPolicy, long waitMicros, long gapMicros) {
     yielded = 0;
     long begin = now;
     while (now < begin + SECOND) {
       long readyAt = now + waitMicros * MICROS;
-      patience.await(now, readyAt, moment -> now >= moment);
+      yieldPolicy.await(now, readyAt, moment -> now >= moment);
       now = Math.max(now, readyAt) + gapMicros * MICROS;
     }
     return (double) yielded / (now - begin);

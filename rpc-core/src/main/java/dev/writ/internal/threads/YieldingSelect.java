@@ -8,11 +8,11 @@ import io.netty.util.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets an event loop poll, as long as {@link Patience} allows, before it sleeps. Owned by that
+ * Lets an event loop poll, as long as {@link YieldPolicy} allows, before it sleeps. Owned by that
  * loop.
  */
-final class PatientSelect implements SelectStrategy {
-  private final Patience patience = Patience.ofWorkers();
+final class YieldingSelect implements SelectStrategy {
+  private final YieldPolicy yieldPolicy = YieldPolicy.ofWorkers();
   private @Nullable SingleThreadIoEventLoop loop;
   private IntSupplier selectNow = () -> 0;
   private int events;
@@ -28,7 +28,7 @@ final class PatientSelect implements SelectStrategy {
       return selectNow.get();
     }
     this.selectNow = selectNow;
-    return patience.await(this, PatientSelect::hasWork) ? events : SELECT;
+    return yieldPolicy.await(this, YieldingSelect::hasWork) ? events : SELECT;
   }
 
   private boolean hasWork() {

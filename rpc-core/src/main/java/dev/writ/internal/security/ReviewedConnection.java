@@ -3,7 +3,7 @@ package dev.writ.internal.security;
 import dev.writ.rpc.Status;
 
 /** What a server does to the connection of an authenticated client. Called on its event loop. */
-public interface Guest {
+public interface ReviewedConnection {
   /** Sets what the client may call, and ends the calls under way that it no longer may. */
   void grant(Grants grants);
 
@@ -14,5 +14,5 @@ public interface Guest {
   void closeIfAllAnswered(String reason);
 
   /** Ends the calls under way with this status, and closes. */
-  void expel(Status status, String reason);
+  void failCallsAndClose(Status status, String reason);
 }

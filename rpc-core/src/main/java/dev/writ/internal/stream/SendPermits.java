@@ -12,7 +12,7 @@ import java.util.concurrent.ScheduledExecutorService;
  * with no reserved room take turns, so many subscribers who resume together cannot fill the memory.
  * Its monitor guards all changes, also those of its {@link Need}s.
  */
-public final class Admissions {
+public final class SendPermits {
   /** The size of an item that its publisher has yet to make. */
   public static final int UNKNOWN = 0;
 
@@ -24,7 +24,7 @@ public final class Admissions {
   private final Set<Need> waiting = new LinkedHashSet<>();
   private long admittedBytes;
 
-  public Admissions(ScheduledExecutorService loop, long bufferedBytes) {
+  public SendPermits(ScheduledExecutorService loop, long bufferedBytes) {
     this.loop = loop;
     this.limit = bufferedBytes / 16;
   }
@@ -74,7 +74,7 @@ public final class Admissions {
 
     /** The subscriber is waiting, so the item will be taken as soon as it comes. */
     void admitInTurn() {
-      synchronized (Admissions.this) {
+      synchronized (SendPermits.this) {
         if (open) {
           open = false;
           waiting.add(this);
@@ -96,7 +96,7 @@ public final class Admissions {
 
     /** The item has been taken, or is no longer expected. */
     void close() {
-      synchronized (Admissions.this) {
+      synchronized (SendPermits.this) {
         open = false;
         waiting.remove(this);
         admittedBytes -= counted;

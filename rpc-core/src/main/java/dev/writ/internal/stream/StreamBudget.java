@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * outgoing streams may hold back items of the same total. Thread-safe; streams that race may
  * overshoot by one window each.
  */
-public final class StreamRoom {
+public final class StreamBudget {
   /** A stream gets this fraction of what is free, so that there is always some for the next. */
   private static final int SHARES = 8;
 
@@ -32,7 +32,7 @@ public final class StreamRoom {
   private final Map<Reference<?>, Window> ended = new ConcurrentHashMap<>();
 
   /** Items that have come and not been taken are counted in {@code memory}. */
-  public StreamRoom(Budget memory) {
+  public StreamBudget(Budget memory) {
     this.memory = memory;
     this.limit = memory.limit() / 2;
   }
