@@ -11,6 +11,9 @@ final class CallThrottle {
   private final ServerConnection connection;
   private boolean readsPaused;
 
+  /** Whether the last update found replies unsent or waiting. */
+  private boolean active;
+
   CallThrottle(ServerConnection connection) {
     this.connection = connection;
   }
@@ -20,10 +23,10 @@ final class CallThrottle {
     assert connection.isOwner();
     ReplyBudget.Share budget = connection.replyBudget;
     int unsent = connection.outbox().backlog();
-    budget.setBacklogged(unsent > 0);
-    boolean repliesWait = budget.hasWaiting();
-    if ((unsent > 0 || readsPaused || repliesWait || connection.queue.isHeld())
-        && connection.isOpen()) {
+    boolean repliesWait = budget.waiting.get() > 0;
+    if ((unsent > 0 || repliesWait || active) && connection.isOpen()) {
+      active = unsent > 0 || repliesWait;
+      budget.setBacklogged(unsent > 0);
       boolean nearlyFull = unsent > 0 && budget.isNearlyFull();
       readsPaused = nearlyFull || unsent >= MOST_UNSENT;
       connection.channel().config().setAutoRead(!readsPaused);

@@ -2,7 +2,6 @@ package dev.writ.server;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.writ.internal.base.Recovery;
 import dev.writ.internal.base.Refusal;
 import dev.writ.internal.message.Failure;
 import dev.writ.internal.message.Payload;
@@ -65,13 +64,7 @@ sealed class Invocation extends ReplyEncoder permits InterceptedInvocation {
   /** Reports to the call, on its event loop, after {@link #perform}. */
   @Override
   public void run() {
-    try {
-      call.returned(reply);
-    } finally {
-      if (reply != null) {
-        postClaim();
-      }
-    }
+    call.returned(reply);
   }
 
   final RemoteMethod method() {
@@ -142,39 +135,13 @@ sealed class Invocation extends ReplyEncoder permits InterceptedInvocation {
         : Wait.WHILE_CLIENT_READS;
   }
 
-  /**
-   * The thread that completes a future must not be blocked, and may change the result afterwards.
-   * So it encodes the result, and another thread waits for room.
-   */
+  /** The thread that completes a future must not be blocked, and may change the result next. */
   private void completed(@Nullable Object result, @Nullable Throwable thrown) {
     try {
-      if (thrown != null) {
-        call.postReply(failed(thrown));
-        return;
-      }
-      boolean nearlyFull = call.connection.replyBudget.isNearlyFull();
-      Reply made = succeeded(result, nearlyFull ? Wait.AFTERWARDS : Wait.NEVER);
-      if (nearlyFull && hasClaim()) {
-        Recovery.execute(call.connection.lateReplies(), () -> postWithRoom(made));
-      } else {
-        post(made);
-      }
+      call.postReply(thrown != null ? failed(thrown) : succeeded(result, Wait.NEVER));
     } catch (Throwable e) {
       call.postReply(call.crashed(e));
     }
-  }
-
-  private void postWithRoom(Reply made) {
-    try {
-      awaitRoom();
-    } finally {
-      post(made);
-    }
-  }
-
-  private void post(Reply made) {
-    call.postReply(made);
-    postClaim();
   }
 
   private Reply succeeded(@Nullable Object result, Wait wait) {

@@ -3,12 +3,14 @@ package dev.writ.server;
 import dev.writ.internal.base.Time;
 import dev.writ.internal.message.Budget;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts a server's large replies and stream items from when they are encoded until their
- * connection's outbox counts them, and decides which must wait. Its monitor guards all changes,
- * also those of its {@link Share}s.
+ * Counts the direct memory of a server's large replies and stream items, from when they are encoded
+ * until they are sent, and the heap that results hold while they wait for it. Replies are counted
+ * apart from the memory for calls, so that unread ones shut no caller out. Its monitor guards all
+ * changes, also those of its {@link Share}s.
  */
 final class ReplyBudget {
   /**
@@ -18,31 +20,60 @@ final class ReplyBudget {
   private static final long STANDSTILL = TimeUnit.MILLISECONDS.toNanos(100);
 
   private final Budget memory;
-  private final long waitingLimit;
-  private long waitingBytes;
+  private final long heap;
+
+  /** For replies and calls together. The rest of the direct memory is for the sockets' buffers. */
+  private final long limit;
+
   private volatile long claimed;
+
+  /** The part of {@link #claimed} that is also counted in the memory for calls. */
+  private volatile long borrowed;
+
+  private long waitingHeap;
   private @Nullable ReplyClaim overdrawing;
   private long lastOverdrawn;
 
-  ReplyBudget(Budget memory, long heap) {
-    this.waitingLimit = heap / 2;
+  ReplyBudget(Budget memory, long heap, long directMemory) {
     this.memory = memory;
+    this.heap = heap;
+    this.limit = Math.min(directMemory, Long.MAX_VALUE / 16) / 4 * 3;
   }
 
-  long claimed() {
-    return claimed;
+  /** The bytes of all messages that the server holds. */
+  long buffered() {
+    return memory.used() + claimed - borrowed;
   }
 
   Share newShare(Budget.Share ofMemory) {
     return new Share(ofMemory);
   }
 
-  /** One connection's part. */
+  /**
+   * Counts a result that is to wait on the heap, or returns false if the heap might run out, which
+   * would hit the I/O threads too. What the JVM reports as used includes garbage, so a result whose
+   * size is known gets a second chance.
+   */
+  synchronized boolean tryHoldOnHeap(long bytes, boolean sizeKnown) {
+    Runtime jvm = Runtime.getRuntime();
+    long most = heap / 8 * 5;
+    boolean fits =
+        (sizeKnown && waitingHeap + bytes <= most) || jvm.totalMemory() - jvm.freeMemory() <= most;
+    waitingHeap += fits ? bytes : 0;
+    return fits;
+  }
+
+  synchronized void releaseHeap(long bytes) {
+    waitingHeap -= bytes;
+  }
+
+  /** One connection's part. It may hold up to seven times the unused rest. */
   final class Share {
+    /** How many threads wait for room. */
+    final AtomicInteger waiting = new AtomicInteger();
+
     private final Budget.Share ofMemory;
     private volatile long own;
-    private long ownWaitingBytes;
-    private volatile int waiting;
     private volatile boolean backlogged;
 
     private Share(Budget.Share ofMemory) {
@@ -51,55 +82,47 @@ final class ReplyBudget {
 
     /** Called by the event loop with whether messages wait for room in the socket. */
     void setBacklogged(boolean now) {
-      if (backlogged != now) {
-        backlogged = now;
-      }
+      backlogged = now;
     }
 
-    boolean hasWaiting() {
-      return waiting > 0;
-    }
-
-    /** Whether another large reply might have to wait. */
+    /** Whether the connection has so much unsent that it should make no more replies. */
     boolean isNearlyFull() {
-      return waiting > 0 || !fits(memory.limit() / 4);
+      long more = memory.limit() / 4;
+      return !ofMemory.fits(own + more, own) || !fits(more, limit);
     }
 
-    private boolean fits(long bytes) {
-      return ofMemory.fits(claimed + bytes, own);
+    private boolean fits(long bytes, long most) {
+      long left = most - buffered() - bytes;
+      return left >= 0 && own <= 7 * left;
     }
 
     /**
-     * Half-made replies can fill the room and wait for each other, and a reply may not fit beside
-     * its own arguments. So when there is nothing to wait for, one reply at a time may overdraw.
+     * Takes room for a reply. One that can wait stays within three times {@code maxBufferedBytes},
+     * which by default is the whole limit.
      */
-    boolean tryTake(ReplyClaim claim, int bytes) {
+    boolean tryTake(ReplyClaim claim, int bytes, boolean canWait) {
       synchronized (ReplyBudget.this) {
-        if (overdrawing != claim && !fits(bytes)) {
-          boolean affordable = memory.used() <= memory.limit() || memory.canOverdraw(bytes);
-          boolean free = overdrawing == null || Time.now() - lastOverdrawn > STANDSTILL;
-          if (backlogged || !affordable || !free) {
-            return false;
-          }
-          overdrawing = claim;
+        long most = canWait ? Math.min(limit, 3 * memory.limit()) : limit;
+        boolean taken = claim.overdraws || fits(bytes, most) || tryOverdraw(claim, bytes);
+        if (taken) {
+          add(bytes);
+          lastOverdrawn = overdrawing == claim ? Time.now() : lastOverdrawn;
         }
-        if (overdrawing == claim) {
-          lastOverdrawn = Time.now();
-        }
-        add(bytes);
-        return true;
+        return taken;
       }
     }
 
-    /** For a thread that cannot wait. This may take the memory to twice its limit. */
-    boolean tryForce(int bytes) {
-      synchronized (ReplyBudget.this) {
-        boolean affordable = memory.used() + claimed + bytes <= 2 * memory.limit();
-        if (affordable) {
-          add(bytes);
-        }
-        return affordable;
+    /**
+     * Half-made replies can fill the room and wait for each other. So when a connection has nothing
+     * else to send, one reply at a time may pass the limit, and never waits again.
+     */
+    private boolean tryOverdraw(ReplyClaim claim, int bytes) {
+      boolean free = overdrawing == null || Time.now() - lastOverdrawn > STANDSTILL;
+      if (free && !backlogged && buffered() + bytes <= limit + limit / 12) {
+        overdrawing = claim;
+        claim.overdraws = true;
       }
+      return claim.overdraws;
     }
 
     void giveBack(ReplyClaim claim, long bytes) {
@@ -111,36 +134,15 @@ final class ReplyBudget {
       }
     }
 
+    /** Calls that come later must fit too, so the last replies take up to half of their memory. */
     @SuppressWarnings("NonAtomicVolatileUpdate") // Callers hold the monitor.
     private void add(long bytes) {
       claimed += bytes;
       own += bytes;
-    }
-
-    /** Counts what a result holds while it waits. One connection gets three quarters. */
-    boolean tryHoldWaiting(long bytes) {
-      synchronized (ReplyBudget.this) {
-        long left = waitingLimit - waitingBytes - bytes;
-        boolean fits = left >= 0 && ownWaitingBytes + bytes <= waitingLimit / 4 * 3;
-        if (fits) {
-          waitingBytes += bytes;
-          ownWaitingBytes += bytes;
-        }
-        return fits;
-      }
-    }
-
-    void releaseWaiting(long bytes) {
-      synchronized (ReplyBudget.this) {
-        waitingBytes -= bytes;
-        ownWaitingBytes -= bytes;
-      }
-    }
-
-    void addWaiting(int replies) {
-      synchronized (ReplyBudget.this) {
-        waiting += replies;
-      }
+      long half = memory.limit() / 2;
+      long due = Math.min(half, Math.max(0, claimed - Math.max(0, limit - half)));
+      memory.charge(due - borrowed);
+      borrowed = due;
     }
   }
 }

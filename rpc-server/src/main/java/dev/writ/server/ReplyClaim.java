@@ -6,24 +6,22 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.writ.internal.base.Time;
 import dev.writ.internal.message.Failure;
+import dev.writ.internal.message.Payload;
 import dev.writ.internal.protocol.Signature.Style;
-import dev.writ.internal.threads.Mailbox;
 import dev.writ.rpc.Outcome;
 import dev.writ.rpc.Status;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The room that one large reply or stream item takes while it is encoded. Owned by the encoding
- * thread, which posts it after the message, so that the event loop gives the room back.
+ * The room that one large reply or stream item takes. Owned by the encoding thread, and then by
+ * whoever holds the payload, whose release gives the room back.
  */
-final class ReplyClaim extends Mailbox.Task {
-  /** How the encoding thread may wait for budget. */
+final class ReplyClaim {
+  /** How the encoding thread may wait for room. */
   enum Wait {
     /** It is an I/O thread, or belongs to a publisher or future that serves other calls too. */
     NEVER,
-    /** It has completed a future, so it encodes at once, and another thread waits for the room. */
-    AFTERWARDS,
     /** It is one of a fixed number, which a client that reads nothing must not occupy. */
     WHILE_CLIENT_READS,
     UNTIL_CALL_ENDS
@@ -31,15 +29,18 @@ final class ReplyClaim extends Mailbox.Task {
 
   private static final long NOT_READING = SECONDS.toNanos(2);
 
-  /** Room is freed in many places, all on the path of every call, so it is polled for instead. */
+  /** Room is freed in many places, some on the path of every call, so it is polled for instead. */
   private static final long LONGEST_PAUSE_MILLIS = 32;
+
+  /** Whether it may pass the limit. Guarded by the {@link ReplyBudget}. */
+  boolean overdraws;
 
   private final ServerCall call;
   private final ReplyBudget.Share budget;
   private long bytes;
 
-  /** Bytes that have been made and have no room yet. */
-  private long early;
+  /** Whether it has grown by a large array. Of a list, only the part encoded so far is known. */
+  private boolean sizeKnown;
 
   private @Nullable Failure refusal;
 
@@ -49,76 +50,54 @@ final class ReplyClaim extends Mailbox.Task {
   }
 
   void grow(int more, Wait wait) throws IOException {
+    sizeKnown |= more > Payload.LARGEST_CHUNK;
     boolean taken =
-        switch (wait) {
-          case NEVER -> budget.tryForce(more);
-          case AFTERWARDS -> budget.tryHoldWaiting(more);
-          default -> budget.tryTake(this, more) || holdAndAwait(more, wait);
-        };
-    if (!taken) {
+        wait != Wait.NEVER && (budget.tryTake(this, more, true) || holdAndAwait(more, wait));
+    if (!taken && (call.isCancelled() || !budget.tryTake(this, more, false))) {
       String reason =
-          "the server has "
-              + call.connection.memory().noRoomFor(bytes + early + more)
-              + " to send the reply";
+          "the server has no memory to hold a reply of "
+              + (bytes + more)
+              + " bytes or more, beside "
+              + call.connection.runtime.replyBudget.buffered()
+              + " bytes of unsent replies and other messages";
       refusal = new Failure(Status.OVERLOADED, Outcome.EXECUTED, reason);
       throw new IOException(reason);
     }
-    if (wait == Wait.AFTERWARDS) {
-      early += more;
-    } else {
-      bytes += more;
-    }
+    bytes += more;
   }
 
   /** Counts a result while it waits. An item is not counted: a stream has only one waiting. */
   private boolean holdAndAwait(int more, Wait wait) {
-    long held = call.method().style() == Style.STREAM ? 0 : bytes + more;
-    if (!budget.tryHoldWaiting(held)) {
+    ReplyBudget all = call.connection.runtime.replyBudget;
+    boolean isItem = call.method().style() == Style.STREAM;
+    long held = isItem ? 0 : 2 * (bytes + more); // G1 rounds a large array up to whole regions.
+    if (!isItem && !all.tryHoldOnHeap(held, sizeKnown)) {
       return false;
     }
+    budget.waiting.incrementAndGet();
     try {
+      call.connection.post(call.connection.callThrottle::update);
       return await(more, wait);
     } finally {
-      budget.releaseWaiting(held);
-    }
-  }
-
-  /** Gets room for what was made with {@link Wait#AFTERWARDS}, unless the call ends first. */
-  void awaitRoom() {
-    int more = Math.toIntExact(early);
-    if (budget.tryTake(this, more) || await(more, Wait.UNTIL_CALL_ENDS)) {
-      bytes += more;
-      releaseEarly();
-    }
-  }
-
-  private void releaseEarly() {
-    if (early > 0) {
-      budget.releaseWaiting(early);
-      early = 0;
+      all.releaseHeap(held);
+      budget.waiting.decrementAndGet();
+      call.connection.post(call.connection.callThrottle::update);
     }
   }
 
   private boolean await(int more, Wait wait) {
-    budget.addWaiting(1);
-    try {
-      call.connection.post(call.connection.callThrottle::update);
-      long start = Time.now();
-      for (long pause = 1; !call.isCancelled(); pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
-        Uninterruptibles.sleepUninterruptibly(pause, MILLISECONDS);
-        if (budget.tryTake(this, more)) {
-          return true;
-        }
-        long lastMoved = Math.max(start, call.connection.outbox().lastDrained());
-        if (wait == Wait.WHILE_CLIENT_READS && Time.now() - lastMoved > NOT_READING) {
-          break;
-        }
+    long start = Time.now();
+    for (long pause = 1; !call.isCancelled(); pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+      Uninterruptibles.sleepUninterruptibly(pause, MILLISECONDS);
+      if (budget.tryTake(this, more, true)) {
+        return true;
       }
-      return false;
-    } finally {
-      budget.addWaiting(-1);
-      call.connection.post(call.connection.callThrottle::update);
+      long lastMoved = Math.max(start, call.connection.outbox().lastDrained());
+      if (wait == Wait.WHILE_CLIENT_READS && Time.now() - lastMoved > NOT_READING) {
+        break;
+      }
     }
+    return false;
   }
 
   /** Why {@link #grow} threw, if it did. The user's code may have wrapped that exception. */
@@ -127,16 +106,6 @@ final class ReplyClaim extends Mailbox.Task {
   }
 
   void giveBack() {
-    releaseEarly();
     budget.giveBack(this, bytes);
-  }
-
-  @Override
-  public void run() {
-    try {
-      call.connection.callThrottle.update();
-    } finally {
-      giveBack();
-    }
   }
 }

@@ -1,5 +1,7 @@
 package dev.writ.server;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.writ.internal.message.Failure;
 import dev.writ.internal.message.MessageOutput;
 import dev.writ.internal.message.Payload;
@@ -28,22 +30,24 @@ abstract class ReplyEncoder extends Mailbox.Task implements MessageOutput.Metere
     this.call = call;
   }
 
-  /**
-   * Follow this with {@link #postClaim} once the message has been posted, or with {@link
-   * #unwritable} if it throws.
-   */
+  /** Follow this with {@link #unwritable} if it throws. */
   final Payload encodeWithRoom(@Nullable Object value, Wait allowed) throws IOException {
     wait = allowed;
     Payload message = MessageOutput.encode(this, value);
-    if (claim == null && message.size() > TRIVIAL_BYTES && call.connection.queue.isHeld()) {
-      try {
-        grow(message.size());
-      } catch (Throwable e) {
-        message.release();
-        throw e;
-      }
+    if (claim == null && (message.size() <= TRIVIAL_BYTES || !call.connection.queue.isHeld())) {
+      return message;
     }
-    return message;
+    try {
+      if (claim == null) {
+        grow(MessageOutput.footprint(message.size()));
+      }
+      Payload counted = message.countedUntilReleased(requireNonNull(claim)::giveBack);
+      claim = null;
+      return counted;
+    } catch (Throwable e) {
+      message.release();
+      throw e;
+    }
   }
 
   @Override
@@ -56,25 +60,7 @@ abstract class ReplyEncoder extends Mailbox.Task implements MessageOutput.Metere
     if (claim == null) {
       claim = new ReplyClaim(call);
     }
-    claim.grow(bytes, wait != Wait.AFTERWARDS && IoLoops.isIoThread() ? Wait.NEVER : wait);
-  }
-
-  /** Whether the last message needed room. */
-  final boolean hasClaim() {
-    return claim != null;
-  }
-
-  final void awaitRoom() {
-    if (claim != null) {
-      claim.awaitRoom();
-    }
-  }
-
-  final void postClaim() {
-    if (claim != null) {
-      call.connection.post(claim);
-      claim = null;
-    }
+    claim.grow(bytes, IoLoops.isIoThread() ? Wait.NEVER : wait);
   }
 
   /** What the caller is told when encoding {@code what} has thrown. */

@@ -121,7 +121,7 @@ public final class RpcServer implements AutoCloseable {
         acceptor.connections(),
         runtime.calls.used(),
         Math.max(0, runtime.queued.sum()),
-        runtime.memory.used() + runtime.replyBudget.claimed(),
+        runtime.replyBudget.buffered(),
         runtime.refused.sum());
   }
 
@@ -324,7 +324,8 @@ public final class RpcServer implements AutoCloseable {
     }
 
     /**
-     * How many bytes of requests and unsent replies may be held; a quarter of the heap by default.
+     * How many bytes of requests and small unsent replies may be held; a quarter of the heap by
+     * default. A client whose unsent replies near this gets no more calls started.
      */
     public Builder maxBufferedBytes(long bytes) {
       shared.maxBufferedBytes(bytes);

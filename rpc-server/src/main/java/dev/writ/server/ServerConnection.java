@@ -2,7 +2,6 @@ package dev.writ.server;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import com.google.common.util.concurrent.MoreExecutors;
 import dev.writ.internal.base.Printable;
 import dev.writ.internal.base.Time;
 import dev.writ.internal.call.CallTable;
@@ -29,7 +28,6 @@ import java.security.Principal;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +59,6 @@ final class ServerConnection extends Link implements ServerSession.Events {
   private final Mailbox mailbox;
   private ServerSession session;
   private ReplyCache.@Nullable Client client;
-  private @Nullable Executor lateReplies;
   private @Nullable Future<?> handshakeTimer;
 
   ServerConnection(
@@ -148,14 +145,6 @@ final class ServerConnection extends Link implements ServerSession.Events {
       return null;
     }
     return new ServerCall(this, request);
-  }
-
-  /** Where the encoded results of futures wait for room, one at a time. Any thread may ask. */
-  synchronized Executor lateReplies() {
-    if (lateReplies == null) {
-      lateReplies = MoreExecutors.newSequentialExecutor(runtime.callbacks);
-    }
-    return lateReplies;
   }
 
   @Override

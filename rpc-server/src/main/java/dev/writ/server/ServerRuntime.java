@@ -3,6 +3,7 @@ package dev.writ.server;
 import dev.writ.internal.base.Limits;
 import dev.writ.internal.call.SharedSettings;
 import dev.writ.internal.message.Budget;
+import dev.writ.internal.message.Buffers;
 import dev.writ.internal.stream.StreamBudget;
 import dev.writ.internal.threads.WorkerPool;
 import dev.writ.rpc.Interceptor;
@@ -51,7 +52,7 @@ final class ServerRuntime {
     memory = new Budget(limits.bufferedBytes());
     interceptors = settings.interceptors();
     streams = new StreamBudget(memory);
-    replyBudget = new ReplyBudget(memory, heap);
+    replyBudget = new ReplyBudget(memory, heap, Buffers.maxDirectMemory());
     abandoned = new AbandonedArguments(memory.limit());
     handlers = new HandlerThreads(handlerThreads, executor);
     callbacks = new WorkerPool("writ-server-callback", WorkerPool.AS_MANY_AS_BLOCK);

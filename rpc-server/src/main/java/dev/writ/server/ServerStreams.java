@@ -154,7 +154,6 @@ final class ServerStreams implements StreamFrames.ItemReceiver {
     @Override
     public void post(Mailbox.Task task) {
       connection.post(task);
-      requireNonNull(invocation).postClaim();
     }
 
     @Override

@@ -4,6 +4,8 @@ import dev.writ.internal.codec.value.PeerClasses;
 import dev.writ.internal.codec.value.ValueInput;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A payload on the heap. Each call makes two, so the usual one has a single field. */
 sealed class ArrayPayload extends Payload {
@@ -47,6 +49,13 @@ sealed class ArrayPayload extends Payload {
   @Override
   public Payload onHeap() {
     return this;
+  }
+
+  @Override
+  public Payload countedUntilReleased(Runnable giveBack) {
+    List<ByteBuf> chunks = new ArrayList<>(1);
+    chunks.add(Buffers.direct(array.length).writeBytes(array));
+    return new ChunkedPayload(chunks, array.length, classes()).countedUntilReleased(giveBack);
   }
 
   @Override

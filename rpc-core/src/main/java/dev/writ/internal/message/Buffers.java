@@ -6,6 +6,7 @@ import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.ChannelConfig;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.epoll.EpollSocketChannelConfig;
+import io.netty.util.internal.PlatformDependent;
 
 /** Where buffers come from, and how large they are. */
 public final class Buffers {
@@ -21,6 +22,10 @@ public final class Buffers {
 
   public static ByteBuf direct(int capacity) {
     return ALLOCATOR.directBuffer(capacity);
+  }
+
+  public static long maxDirectMemory() {
+    return PlatformDependent.maxDirectMemory();
   }
 
   public static void configure(ChannelConfig channel) {

@@ -4,12 +4,14 @@ import dev.writ.internal.codec.value.PeerClasses;
 import dev.writ.internal.codec.value.ValueInput;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A payload in direct buffers, each of which holds its bytes from index 0 on. */
 public final class ChunkedPayload extends Payload {
   private final List<ByteBuf> chunks;
   private final int size;
   private final int[] classes;
+  private @Nullable Runnable giveBack;
 
   /** Takes the chunks out of the list. */
   public ChunkedPayload(List<ByteBuf> gathered, int size, int[] classes) {
@@ -51,6 +53,24 @@ public final class ChunkedPayload extends Payload {
   }
 
   @Override
+  public Payload countedUntilReleased(Runnable giveBack) {
+    this.giveBack = giveBack;
+    return this;
+  }
+
+  @Override
+  public boolean isCounted() {
+    return giveBack != null;
+  }
+
+  @Override
+  public Runnable takeCount() {
+    Runnable action = giveBack;
+    giveBack = null;
+    return action != null ? action : super.takeCount();
+  }
+
+  @Override
   public boolean isSmall() {
     return false;
   }
@@ -74,5 +94,8 @@ public final class ChunkedPayload extends Payload {
   @Override
   public void release() {
     chunks.forEach(ByteBuf::release);
+    if (giveBack != null) {
+      takeCount().run();
+    }
   }
 }

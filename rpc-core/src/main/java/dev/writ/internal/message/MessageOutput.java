@@ -1,5 +1,6 @@
 package dev.writ.internal.message;
 
+import com.google.common.math.IntMath;
 import com.google.common.primitives.Ints;
 import dev.writ.internal.base.TooLargeException;
 import dev.writ.internal.codec.classes.PerThread;
@@ -36,13 +37,15 @@ public final class MessageOutput extends ValueOutput {
   private final List<ByteBuf> chunks = new ArrayList<>();
   private int limit;
   private boolean inUse;
+  private long allocated;
+  private long reserved;
   private @Nullable Metered metered;
 
   /** Encodes with a {@code MessageOutput}, and has a say in the memory of a large message. */
   public interface Metered {
     Payload encode(@Nullable Object value) throws IOException;
 
-    /** Called before this many more bytes go into chunks. It may wait, or refuse by throwing. */
+    /** Called before chunks take this many more bytes. It may wait, or refuse by throwing. */
     void grow(int bytes) throws IOException;
   }
 
@@ -71,6 +74,11 @@ public final class MessageOutput extends ValueOutput {
     }
   }
 
+  /** What a chunk of this capacity may take, since the allocator rounds up. */
+  public static int footprint(int capacity) {
+    return IntMath.ceilingPowerOfTwo(capacity);
+  }
+
   public Payload finish() throws IOException {
     if (size() > limit) {
       throw tooLarge("" + size());
@@ -90,6 +98,8 @@ public final class MessageOutput extends ValueOutput {
     }
     cursor = 0;
     moved = 0;
+    allocated = 0;
+    reserved = 0;
     inUse = false;
     resetValues();
   }
@@ -110,6 +120,9 @@ public final class MessageOutput extends ValueOutput {
     if (length <= WINDOW - cursor) {
       super.writeLarge(bytes, offset, length);
     } else {
+      if ((long) size() + length <= limit) {
+        reserve((long) size() + length + 4 * SLACK); // All at once, so that no half of it waits.
+      }
       int expected = Math.max(SLACK, moved);
       moveWindow((long) length + expected);
       move(bytes, offset, length, expected);
@@ -150,17 +163,24 @@ public final class MessageOutput extends ValueOutput {
       dropChunks();
       return;
     }
-    if (metered != null && length > 0) {
-      metered.grow(length);
-    }
     for (int done = 0; done < length; ) {
       if (chunks.isEmpty() || !chunks.get(chunks.size() - 1).isWritable()) {
-        chunks.add(Buffers.direct((int) Math.min(Payload.LARGEST_CHUNK, length - done + expected)));
+        int capacity = (int) Math.min(Payload.LARGEST_CHUNK, length - done + expected);
+        allocated += footprint(capacity);
+        reserve(allocated);
+        chunks.add(Buffers.direct(capacity));
       }
       ByteBuf chunk = chunks.get(chunks.size() - 1);
       int count = Math.min(length - done, chunk.writableBytes());
       chunk.writeBytes(bytes, offset + done, count);
       done += count;
+    }
+  }
+
+  private void reserve(long total) throws IOException {
+    if (metered != null && total > reserved) {
+      metered.grow(Ints.saturatedCast(total - reserved));
+      reserved = total;
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.writ.internal.message;
 
+import com.google.common.util.concurrent.Runnables;
 import dev.writ.internal.codec.value.PeerClasses;
 import dev.writ.internal.codec.value.ValueInput;
 import io.netty.buffer.ByteBuf;
@@ -48,6 +49,22 @@ public abstract sealed class Payload permits ArrayPayload, ChunkedPayload {
     } finally {
       release();
     }
+  }
+
+  /**
+   * Exchanges this payload for one in direct memory that its sender has counted already. It must
+   * not be retained, since {@link #release} runs {@code giveBack}.
+   */
+  public abstract Payload countedUntilReleased(Runnable giveBack);
+
+  /** Whether its sender counts it, so that no other budget needs to. */
+  public boolean isCounted() {
+    return false;
+  }
+
+  /** Takes over from {@link #release} the action that ends the sender's count, if there is one. */
+  public Runnable takeCount() {
+    return Runnables.doNothing();
   }
 
   /** Whether copying into a batch is cheaper than a write of its own. */

@@ -57,6 +57,7 @@ final class Holdback {
     Question question = new Question(cost);
     synchronized (this) {
       room.holdBack(sender.throttle, cost);
+      encoded.takeCount().run();
       item = encoded;
       asking = true;
     }

@@ -60,6 +60,7 @@ public final class Outbox {
     private final long callId;
     private final Head head;
     private final @Nullable Head partHead;
+    private final int cost;
     private final long order = queuedSoFar++;
     private @Nullable Payload payload;
     private @Nullable Runnable whenGone;
@@ -71,7 +72,8 @@ public final class Outbox {
       this.head = head;
       this.partHead = partHead;
       this.payload = payload;
-      link.memory().take(payload.size() + QUEUE_ENTRY_BYTES);
+      this.cost = QUEUE_ENTRY_BYTES + (payload.isCounted() ? 0 : payload.size());
+      link.memory().take(cost);
     }
 
     /** Stops the message, and tells whether the peer is now sure never to get all of it. */
@@ -98,7 +100,7 @@ public final class Outbox {
 
     private void free() {
       if (payload != null) {
-        link.memory().giveBack(payload.size() + QUEUE_ENTRY_BYTES);
+        link.memory().giveBack(cost);
         payload.release();
         payload = null;
         if (lastParted.get(callId) == this) {
@@ -123,7 +125,7 @@ public final class Outbox {
         ByteBuf chunk = message.chunk(nextChunk++);
         sent = nextChunk == message.chunkCount();
         partHead.write(batch(), callId, chunk.readableBytes());
-        writeChunk(chunk);
+        writeChunk(message, nextChunk - 1, chunk);
       }
       if (sent) {
         free();
@@ -211,7 +213,7 @@ public final class Outbox {
       }
     } else {
       for (int i = 0; i < payload.chunkCount(); i++) {
-        writeChunk(payload.chunk(i));
+        writeChunk(payload, i, payload.chunk(i));
       }
     }
     flushSoon();
@@ -233,9 +235,17 @@ public final class Outbox {
     }
   }
 
-  private void writeChunk(ByteBuf chunk) {
+  /** A payload that its sender counts stays in that count until the socket has taken it. */
+  private void writeChunk(Payload payload, int index, ByteBuf chunk) {
     writeBatch();
-    write(chunk);
+    if (!payload.isCounted()) {
+      write(chunk);
+      return;
+    }
+    lastWrite = channel.write(chunk);
+    if (index == payload.chunkCount() - 1) {
+      afterLastWrite(payload.takeCount());
+    }
   }
 
   private void write(ByteBuf bytes) {

@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The arguments of handlers that hang, and the results of those that wait for room. */
 class HeldByHandlersTest {
   private static final int MIB = 1 << 20;
-  private static final int REPLIES = 16;
+  private static final int REPLIES = 30;
 
   interface Work {
     CompletableFuture<Integer> hang(byte[] bytes);
@@ -144,7 +144,8 @@ class HeldByHandlersTest {
     for (int i = 0; i < REPLIES; i++) {
       var unused = work.make();
     }
-    eventually(() -> assertThat(written).hasValueGreaterThan(REPLIES / 2));
+    // Only 24 MiB fit, so the others have waited, and now pass the limit one by one.
+    eventually(() -> assertThat(written).hasValueGreaterThan(24));
 
     // The last reply may have its room and not yet have counted itself.
     assertThat(work.written().join()).isGreaterThanOrEqualTo(REPLIES - 1);

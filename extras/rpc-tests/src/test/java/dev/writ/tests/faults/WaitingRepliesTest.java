@@ -4,14 +4,15 @@ import static dev.writ.rpc.Outcome.EXECUTED;
 import static dev.writ.rpc.Status.OVERLOADED;
 import static dev.writ.testkit.Relay.Direction.TO_CLIENT;
 import static dev.writ.tests.Expect.PATIENCE;
-import static dev.writ.tests.Expect.assertFails;
 import static dev.writ.tests.Expect.eventually;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterators;
 import com.google.common.util.concurrent.RateLimiter;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.writ.io.Writable;
+import dev.writ.rpc.RpcException;
 import dev.writ.rpc.Streams;
 import dev.writ.server.RpcServer;
 import dev.writ.testkit.ForkedServer;
@@ -25,6 +26,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -38,12 +40,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A reply that has been made waits for room, within the server's limit and harming nobody. */
 class WaitingRepliesTest {
   private static final int MIB = 1 << 20;
-  private static final int LIMIT = 8 * MIB;
+  private static final int LIMIT = 4 * MIB;
   private static final int CALLS = 32;
 
   interface Store {
@@ -76,9 +79,9 @@ class WaitingRepliesTest {
 
   /** Answers no call until all have come, so that all replies are made at once. */
   static final class Gathering implements Store, ServerSetup {
-    final CountDownLatch missing = new CountDownLatch(CALLS);
+    final CountDownLatch missing = new CountDownLatch(Integer.getInteger("calls", CALLS));
     final CompletableFuture<byte[]> promised = new CompletableFuture<>();
-    private final int bytes = Integer.getInteger("replyBytes", MIB);
+    volatile int bytes = MIB;
 
     private <T> T together(Supplier<T> reply) {
       missing.countDown();
@@ -88,7 +91,7 @@ class WaitingRepliesTest {
 
     @Override
     public void configure(RpcServer.Builder server) {
-      server.serve(Store.class, this);
+      server.serve(Store.class, this).serve(Desk.class, new Clerk());
     }
 
     @Override
@@ -217,9 +220,33 @@ class WaitingRepliesTest {
     Store store = connect(wire, builder -> {});
     List<CompletableFuture<?>> calls = callAllUnread(() -> call(store, method));
 
-    assertThat(Expect.stall(() -> (int) server.load().bufferedBytes())).isLessThan(2 * LIMIT);
+    // The thread that completes a future cannot wait, so all its results are encoded at once.
+    int most = method.equals("later") ? (CALLS + 1) * MIB : 4 * LIMIT;
+    assertThat(Expect.stall(() -> (int) server.load().bufferedBytes())).isLessThan(most);
     Desk other = rig.client().proxy(Desk.class, wire.target(server.target()));
     assertThat(other.swap("other", new byte[0], MIB / 4).join()).hasSize(MIB / 4);
+    relay.heal();
+
+    calls.forEach(call -> assertThat(call).succeedsWithin(PATIENCE));
+    awaitNoneCounted();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void severalClientsAtRestLeaveRoomForOthers(Wire wire) throws IOException {
+    connect(wire, builder -> {});
+    gathering.bytes = LIMIT * 5 / 8;
+    Iterator<Store> resting =
+        Iterators.cycle(
+            Stream.generate(() -> rig.client().proxy(Store.class, wire.target(relay.target())))
+                .limit(8)
+                .toList());
+    List<CompletableFuture<?>> calls =
+        callAllUnread(() -> resting.next().whole().thenRun(() -> {}));
+    Expect.stall(() -> (int) server.load().bufferedBytes());
+
+    Desk other = rig.connect(wire, server.target());
+    assertThat(other.swap("other", new byte[MIB], MIB).join()).hasSize(MIB);
     relay.heal();
 
     calls.forEach(call -> assertThat(call).succeedsWithin(PATIENCE));
@@ -254,7 +281,12 @@ class WaitingRepliesTest {
 
     assertThat(failures.stream().map(CompletableFuture::join).filter(Objects::nonNull))
         .hasSizeBetween(1, 150)
-        .allSatisfy(thrown -> assertThat(thrown).hasMessageContaining("maxBufferedBytes"));
+        .allSatisfy(
+            thrown ->
+                assertThat((RpcException) thrown)
+                    .hasMessageContaining("no memory to hold a reply")
+                    .returns(OVERLOADED, RpcException::status)
+                    .returns(EXECUTED, RpcException::outcome));
   }
 
   @Test
@@ -289,24 +321,28 @@ class WaitingRepliesTest {
     eventually(() -> assertThat(server.load().calls()).isZero());
     relay.heal();
 
-    assertFails(
-            OVERLOADED, EXECUTED, CompletableFuture.allOf(calls.toArray(CompletableFuture[]::new)))
-        .hasMessageContaining("maxBufferedBytes");
+    calls.forEach(call -> assertThat(call).succeedsWithin(PATIENCE));
   }
 
+  /** Under G1 an array of 1 MiB takes two regions of that size. */
   @Test
-  void repliesOfHalfTheHeapAllArrive() {
+  void moreRepliesThanTheHeapHoldsAllArrive() {
+    int calls = 256;
     ForkedServer small =
         rig.keep(
             ForkedServer.of(Gathering.class)
-                .jvmOptions("-Xmx256m")
-                .property("replyBytes", 4 * MIB)
+                .jvmOptions("-Xmx256m", "-XX:+UseG1GC")
+                .property("calls", calls)
                 .start());
     Store store = small.proxy(Store.class);
+    Desk other = rig.connect(Wire.NATIVE, small.target());
 
-    Stream.generate(() -> store.whole().thenApply(reply -> reply.length))
-        .limit(CALLS)
-        .toList()
-        .forEach(length -> assertThat(length.join()).isEqualTo(4 * MIB));
+    List<CompletableFuture<Integer>> lengths =
+        Stream.generate(() -> store.whole().thenApply(reply -> reply.length)).limit(calls).toList();
+
+    for (CompletableFuture<Integer> length : lengths) {
+      assertThat(length.join()).isEqualTo(MIB);
+      assertThat(other.ask("other")).isEqualTo("other");
+    }
   }
 }
