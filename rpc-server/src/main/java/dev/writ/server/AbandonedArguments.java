@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * though, so past a limit the methods that hang get no more large arguments. Thread-safe.
  */
 final class AbandonedArguments {
-  /** The number of handler threads bounds the sum of smaller ones. */
+  /** Smaller arguments are never refused: each handler thread holds those of only one call. */
   private static final int SMALL_BYTES = 2 << 10;
 
   private final long limit;

@@ -17,7 +17,7 @@ final class ReplyBudget {
    * After an overdrawing reply has not grown for this long, another may overdraw. The first may be
    * blocked on a lock that the thread of a waiting one holds.
    */
-  private static final long STANDSTILL = TimeUnit.MILLISECONDS.toNanos(100);
+  private static final long OVERDRAFT_STALL = TimeUnit.MILLISECONDS.toNanos(100);
 
   private final Budget memory;
   private final long heap;
@@ -67,7 +67,7 @@ final class ReplyBudget {
     waitingHeap -= bytes;
   }
 
-  /** One connection's part. It may hold up to seven times the unused rest. */
+  /** One connection's part. It may hold up to 15 times the unused rest. */
   final class Share {
     /** How many threads wait for room. */
     final AtomicInteger waiting = new AtomicInteger();
@@ -93,7 +93,7 @@ final class ReplyBudget {
 
     private boolean fits(long bytes, long most) {
       long left = most - buffered() - bytes;
-      return left >= 0 && own <= 7 * left;
+      return left >= 0 && own <= 15 * left;
     }
 
     /**
@@ -113,11 +113,11 @@ final class ReplyBudget {
     }
 
     /**
-     * Half-made replies can fill the room and wait for each other. So when a connection has nothing
-     * else to send, one reply at a time may pass the limit, and never waits again.
+     * Replies that are being encoded could fill the budget and all wait. So when a connection has
+     * nothing else to send, one reply at a time may pass the limit, and never waits again.
      */
     private boolean tryOverdraw(ReplyClaim claim, int bytes) {
-      boolean free = overdrawing == null || Time.now() - lastOverdrawn > STANDSTILL;
+      boolean free = overdrawing == null || Time.now() - lastOverdrawn > OVERDRAFT_STALL;
       if (free && !backlogged && buffered() + bytes <= limit + limit / 12) {
         overdrawing = claim;
         claim.overdraws = true;

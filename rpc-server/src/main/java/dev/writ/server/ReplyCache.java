@@ -67,8 +67,8 @@ final class ReplyCache {
     private long highestForgotten = Long.MIN_VALUE;
 
     /**
-     * A first attempt up to this id may be a straggler from a dead connection, already run by its
-     * resend.
+     * A first attempt with an id up to this may arrive after its own retry has run, so it must not
+     * run.
      */
     private long highestForgottenResend = Long.MIN_VALUE;
 

@@ -53,7 +53,7 @@ final class ReplyClaim {
     sizeKnown |= more > Payload.LARGEST_CHUNK;
     boolean taken =
         wait != Wait.NEVER && (budget.tryTake(this, more, true) || holdAndAwait(more, wait));
-    if (!taken && (call.isCancelled() || !budget.tryTake(this, more, false))) {
+    if (!taken && !budget.tryTake(this, more, false)) {
       String reason =
           "the server has no memory to hold a reply of "
               + (bytes + more)

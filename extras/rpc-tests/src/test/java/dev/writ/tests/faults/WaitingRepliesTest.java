@@ -271,8 +271,8 @@ class WaitingRepliesTest {
     Maker resting = rig.client().proxy(Maker.class, relay.target());
     Maker other = small.proxy(Maker.class);
     List<CompletableFuture<Throwable>> failures =
-        Stream.generate(() -> resting.make().handle((reply, thrown) -> thrown)).limit(200).toList();
-    eventually(() -> assertThat(other.waiting()).isEqualTo(200));
+        Stream.generate(() -> resting.make().handle((reply, thrown) -> thrown)).limit(240).toList();
+    eventually(() -> assertThat(other.waiting()).isEqualTo(240));
     relay.hold(TO_CLIENT);
 
     other.release();
