@@ -3,15 +3,14 @@ package dev.writ.tests;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.base.Splitter;
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.writ.client.RpcClient;
 import dev.writ.server.RpcServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
@@ -27,8 +26,8 @@ public final class Tap implements AutoCloseable {
   /** Gets bytes as Latin-1 text. */
   public volatile UnaryOperator<String> change = UnaryOperator.identity();
 
-  /** How long each KiB takes to get across. */
-  public volatile Duration pace = Duration.ZERO;
+  /** If set, each whole KiB waits for a permit. What is shorter passes freely. */
+  public volatile Semaphore permits;
 
   public Tap(int serverPort) throws IOException {
     new Thread(() -> relay(serverPort)).start();
@@ -74,8 +73,11 @@ public final class Tap implements AutoCloseable {
   }
 
   private void deliver(String bytes, Socket to) throws IOException {
-    for (String piece : pace.isZero() ? List.of(bytes) : Splitter.fixedLength(1024).split(bytes)) {
-      Uninterruptibles.sleepUninterruptibly(pace);
+    for (String piece :
+        permits == null ? List.of(bytes) : Splitter.fixedLength(1024).split(bytes)) {
+      if (permits != null && piece.length() == 1024) {
+        permits.acquireUninterruptibly();
+      }
       Raw.send(to, piece);
     }
   }

@@ -8,6 +8,7 @@ import static dev.writ.testkit.Relay.Direction.TO_CLIENT;
 import static dev.writ.testkit.Relay.Direction.TO_SERVER;
 import static dev.writ.tests.Expect.assertFails;
 import static dev.writ.tests.Expect.eventually;
+import static dev.writ.tests.Expect.stall;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,13 +17,14 @@ import dev.writ.rpc.CallContext;
 import dev.writ.rpc.CallOptions;
 import dev.writ.testkit.LocalServer;
 import dev.writ.testkit.Relay;
-import dev.writ.tests.Expect;
 import dev.writ.tests.ManualClock;
 import dev.writ.tests.Tap;
 import dev.writ.tests.Wire;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,6 +48,16 @@ class DeadPeersTest {
     for (int i = 0; i < time.dividedBy(tick); i++) {
       clock.advance(tick);
     }
+  }
+
+  private static <T> CompletableFuture<T> passUntilDone(
+      ManualClock clock, CompletableFuture<T> call) {
+    eventually(
+        () -> {
+          clock.advance(ofMillis(10));
+          assertThat(call).isDone();
+        });
+    return call;
   }
 
   @Test
@@ -93,14 +105,28 @@ class DeadPeersTest {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aMessageThatCrawlsOverASlowLinkIsNotTakenForSilence(boolean isRequest) throws IOException {
+    ManualClock clock = rig.useManualClock();
     Tap link = rig.keep(new Tap(rig.serve(server -> server.silenceTimeout(SILENCE)).port()));
     Desk desk = rig.connect(impatientClient(), Wire.NATIVE, Wire.NATIVE.target(link.port()));
     int size = 30 << 10; // The socket takes it at once, so its sender sees no progress.
-    link.pace = SILENCE.dividedBy(20);
+    CharSequence pings = isRequest ? link.fromServer : link.fromClient;
+    Semaphore kibs = new Semaphore(0);
+    link.permits = kibs;
 
-    byte[] reply = desk.swap("slow", new byte[isRequest ? size : 0], isRequest ? 0 : size).join();
+    CompletableFuture<byte[]> reply =
+        desk.swap("slow", new byte[isRequest ? size : 0], isRequest ? 0 : size);
+    for (int tick = 0; tick < 12; tick++) {
+      kibs.release();
+      eventually(
+          () -> assertThat(kibs.availablePermits() == 0 && kibs.hasQueuedThreads()).isTrue());
+      clock.advance(Duration.ZERO); // The loops read what has come.
+      int before = pings.length();
+      pass(clock, SILENCE.dividedBy(6));
+      eventually(() -> assertThat(pings.length()).isGreaterThan(before));
+    }
+    kibs.release(size);
 
-    assertThat(reply.length).isEqualTo(isRequest ? 0 : size);
+    assertThat(reply.join()).hasSize(isRequest ? 0 : size);
   }
 
   @Test
@@ -139,6 +165,7 @@ class DeadPeersTest {
   @ParameterizedTest
   @EnumSource
   void withNoServerACallFailsAfterOneAttemptUnlessItWaitsForReady(Wire wire) {
+    ManualClock clock = rig.useManualClock();
     LocalServer server = rig.serve();
     server.stop();
     RpcClient client = rig.client();
@@ -146,43 +173,45 @@ class DeadPeersTest {
     Desk patient = client.with(desk, CallOptions.defaults().waitForReady());
     CompletableFuture<String> waiting = patient.unmarked("patient");
 
-    assertFails(UNAVAILABLE, NOT_EXECUTED, desk.unmarked("hasty"))
+    assertFails(UNAVAILABLE, NOT_EXECUTED, passUntilDone(clock, desk.unmarked("hasty")))
         .hasMessageContaining("cannot connect to");
-    assertFails(
-            DEADLINE_EXCEEDED,
-            NOT_EXECUTED,
-            client.with(patient, CallOptions.defaults().deadline(ofMillis(50))).unmarked("brief"))
+    Desk brief = client.with(patient, CallOptions.defaults().deadline(ofMillis(50)));
+    assertFails(DEADLINE_EXCEEDED, NOT_EXECUTED, passUntilDone(clock, brief.unmarked("brief")))
         .hasMessageContainingAll("waiting for a connection", "refused");
 
     server.start();
-    assertThat(waiting.join()).isEqualTo("patient");
+    assertThat(passUntilDone(clock, waiting).join()).isEqualTo("patient");
     assertThat(clerk.runs).containsExactly("patient");
   }
 
   @Test
   void backOffGrowsWhileConnectionsEndUnansweredAndResetsAfterAReply() throws IOException {
-    LocalServer server = rig.serve();
-    Relay relay = rig.relay(server);
+    ManualClock clock = rig.useManualClock();
+    Relay relay = rig.relay(rig.serve());
     Desk desk = rig.client().proxy(Desk.class, relay.target());
 
-    long start = System.nanoTime();
-    for (int i = 0; i < 4; i++) {
-      CompletableFuture<String> call = desk.unmarked("wait " + i);
-      clerk.awaitCall("wait " + i);
-      relay.cut();
-      assertFails(UNAVAILABLE, UNKNOWN, call);
+    for (int pauseMillis : List.of(100, 160, 256)) {
+      loseUnanswered(desk, relay, "wait " + pauseMillis);
+      clock.advance(ofMillis(pauseMillis * 5 / 4)); // The jitter is at most a fifth.
     }
-    desk.ask("answered");
-    assertThat(Duration.ofNanos(System.nanoTime() - start))
-        .isGreaterThan(ofMillis((100 + 160 + 256 + 409) * 8 / 10));
+    loseUnanswered(desk, relay, "wait 409");
+    CompletableFuture<String> answered = desk.unmarked("answered");
+    clock.advance(ofMillis(320));
+    assertThat(stall(relay::acceptedConnections)).isEqualTo(4);
+    clock.advance(ofMillis(180));
+    answered.join();
 
-    // Without resets, these would back off for longer than their deadlines in all.
-    start = System.nanoTime();
-    for (int i = 0; i < 10; i++) {
-      relay.cutAfter(TO_CLIENT, 0);
-      desk.idempotent("again").join();
-    }
-    assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Expect.PATIENCE);
-    assertThat(relay.acceptedConnections()).isEqualTo(15);
+    // A connection that has answered is replaced at once, and the next pause is the shortest again.
+    loseUnanswered(desk, relay, "wait after a reply");
+    loseUnanswered(desk, relay, "wait once more");
+    clock.advance(ofMillis(125));
+    assertThat(desk.ask("last")).isEqualTo("last");
+  }
+
+  private void loseUnanswered(Desk desk, Relay relay, String question) {
+    CompletableFuture<String> call = desk.unmarked(question);
+    clerk.awaitCall(question);
+    relay.cut();
+    assertFails(UNAVAILABLE, UNKNOWN, call);
   }
 }

@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.writ.client.RpcClient;
+import dev.writ.internal.security.Rule;
 import dev.writ.internal.security.ServerPolicy;
 import dev.writ.rpc.CallContext;
 import dev.writ.rpc.Outcome;
@@ -23,6 +24,7 @@ import dev.writ.security.ClientSecurity;
 import dev.writ.security.Protection;
 import dev.writ.security.ServerSecurity;
 import dev.writ.security.Token;
+import dev.writ.tests.ManualClock;
 import dev.writ.tests.Wire;
 import dev.writ.tests.security.Pki.Identity;
 import java.io.IOException;
@@ -46,10 +48,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** What happens to open connections when a token, a right or a certificate ends. */
 class WithdrawalTest extends Guarded {
   private static final String NEXT_SECRET = "77aa01bc5d3e4f60a9b8";
-  private static final Duration QUICK = Duration.ofMillis(40);
 
-  /** Leaves a client on a busy machine a second to authenticate again. */
-  private static final Duration ROOMY = Duration.ofMillis(500);
+  /** Short enough for no deadline to pass on the server's clock. */
+  private static final Duration REVIEW_PERIOD = Duration.ofMillis(200);
 
   interface Line {
     /** Names the connection that the call came on. */
@@ -62,6 +63,8 @@ class WithdrawalTest extends Guarded {
     Flow.Publisher<Integer> ticks();
   }
 
+  private final ManualClock clock = new ManualClock();
+  private final AtomicInteger rulesAsked = new AtomicInteger();
   private final CompletableFuture<String> release = new CompletableFuture<>();
   private final List<CallContext> held = new CopyOnWriteArrayList<>();
   private final Set<String> connectionsUsed = ConcurrentHashMap.newKeySet();
@@ -116,10 +119,15 @@ class WithdrawalTest extends Guarded {
     }
   }
 
-  private void start(ServerSecurity.Builder security, Duration reviewPeriod) throws IOException {
+  @Override
+  void start(ServerSecurity.Builder security) throws IOException {
     Switchboard switchboard = new Switchboard();
-    serverBuilder.serve(Line.class, switchboard).serve(Ticker.class, switchboard);
+    clock.installIn(serverBuilder).serve(Line.class, switchboard).serve(Ticker.class, switchboard);
     ServerPolicy usual = (ServerPolicy) security.build();
+    List<Rule> rules = new ArrayList<>(usual.rules());
+    boolean permitsAll = rules.isEmpty();
+    rules.add(
+        0, new Rule(caller -> rulesAsked.incrementAndGet() > 0 && permitsAll, null, Set.of()));
     serverBuilder.security(
         new ServerPolicy(
             usual.tls(),
@@ -127,11 +135,33 @@ class WithdrawalTest extends Guarded {
             usual.tokens(),
             usual.kerberos(),
             usual.protection(),
-            usual.rules(),
+            rules,
             usual.impersonation(),
-            reviewPeriod));
+            REVIEW_PERIOD));
     server = closing(serverBuilder.start());
     closing(() -> release.complete("over"));
+  }
+
+  /** Lets the server review its connections, and waits each time until it has the verdicts. */
+  private void review(int times) {
+    for (int i = 0; i < times; i++) {
+      int before = rulesAsked.get();
+      clock.advance(REVIEW_PERIOD);
+      eventually(() -> assertThat(rulesAsked).hasValueGreaterThan(before));
+      eventually(
+          () ->
+              assertThat(Thread.getAllStackTraces().keySet())
+                  .filteredOn(thread -> thread.getName().startsWith("writ-access-review"))
+                  .isNotEmpty()
+                  .allMatch(thread -> thread.getState().name().endsWith("WAITING")));
+      clock.advance(Duration.ZERO); // The loops apply the verdicts.
+    }
+  }
+
+  /** The first review finds that a proof has lapsed, and three periods later its calls fail. */
+  private void passGrace() {
+    review(3);
+    clock.advance(REVIEW_PERIOD);
   }
 
   private Line line(Wire wire, ClientSecurity.Builder security) {
@@ -161,7 +191,7 @@ class WithdrawalTest extends Guarded {
   @ParameterizedTest
   @EnumSource
   void aWithdrawnTokenEndsBusyConnectionsAndLongCalls(Wire wire) throws Exception {
-    start(serverTls().tokenFile(save("tokens", "alice:" + SECRET + "\nbob:" + SECRET)), QUICK);
+    start(serverTls().tokenFile(save("tokens", "alice:" + SECRET + "\nbob:" + SECRET)));
     RpcClient alice = client(clientTls().token(ALICE));
     CompletableFuture<?> longCall = longCall(wire, alice);
     Traffic busy = new Traffic(alice.proxy(Line.class, wire.target(server.port())));
@@ -170,6 +200,8 @@ class WithdrawalTest extends Guarded {
 
     // Neither a new secret for the same user nor a slip in another line saves the old token.
     save("tokens", "alice:" + NEXT_SECRET + "\nbob:" + SECRET + "\ncarol\n");
+    assertRefused(desk(wire, clientTls().token(ALICE))); // A handshake reads the file at once.
+    passGrace();
 
     assertFails(UNAUTHENTICATED, Outcome.NOT_EXECUTED, busy.ended);
     assertThat(failureOf(longCall))
@@ -183,13 +215,8 @@ class WithdrawalTest extends Guarded {
   @ParameterizedTest
   @EnumSource
   void noCallFailsWhileATokenIsRotated(Wire wire) throws Exception {
-    AtomicInteger reviews = new AtomicInteger();
     Path own = save("own", "alice:" + SECRET);
-    start(
-        serverTls()
-            .tokenFile(save("tokens", "alice:" + SECRET))
-            .permitEverything(caller -> reviews.incrementAndGet() > 0),
-        ROOMY);
+    start(serverTls().tokenFile(save("tokens", "alice:" + SECRET)));
     RpcClient busy = client(clientTls().tokenFile(own));
     List<CompletableFuture<?>> longCalls =
         List.of(longCall(wire, busy), longCall(wire, client(clientTls().tokenFile(own))));
@@ -198,11 +225,14 @@ class WithdrawalTest extends Guarded {
       save("tokens", "alice:" + SECRET + "\nalice:" + NEXT_SECRET);
       save("own", "alice:" + NEXT_SECRET);
       save("tokens", "alice:" + NEXT_SECRET);
+      assertRefused(desk(wire, clientTls().token(ALICE)));
+      int before = rulesAsked.get();
+      review(1);
+      // Two reviews, and then the handshakes of both clients.
+      eventually(() -> assertThat(rulesAsked).hasValue(before + 4));
       eventually(() -> assertThat(connectionsUsed).hasSize(2));
     }
-    // Four connections are reviewed; without a newer proof, three more ticks would end the old two.
-    int before = reviews.get();
-    eventually(() -> assertThat(reviews).hasValueGreaterThan(before + 4 * 3));
+    review(4); // Without a newer proof, three would end the old connections.
 
     release.complete("done");
     longCalls.forEach(CompletableFuture::join);
@@ -233,12 +263,14 @@ class WithdrawalTest extends Guarded {
 
   @Test
   void anotherClientsNewTokenDoesNotKeepAStolenOneAlive() throws Exception {
-    start(serverTls().tokenFile(save("t", "alice:" + SECRET + "\nalice:" + NEXT_SECRET)), QUICK);
+    start(serverTls().tokenFile(save("t", "alice:" + SECRET + "\nalice:" + NEXT_SECRET)));
     CompletableFuture<?> thief = longCall(Wire.NATIVE, client(clientTls().token(ALICE)));
     CompletableFuture<?> owner =
         longCall(Wire.NATIVE, client(clientTls().token(Token.of("alice", NEXT_SECRET))));
 
     save("t", "alice:" + NEXT_SECRET);
+    assertRefused(desk(Wire.NATIVE, clientTls().token(ALICE)));
+    passGrace();
 
     assertThat(failureOf(thief).status()).isEqualTo(UNAUTHENTICATED);
     release.complete("done");
@@ -255,19 +287,20 @@ class WithdrawalTest extends Guarded {
             .permit(Caller.anyone(), Line.class, "peer")
             .permit(caller -> permitted.get(), Line.class, "hold")
             .permit(caller -> permitted.get(), Ticker.class)
-            .permit(caller -> permitted.get(), Desk.class),
-        QUICK);
+            .permit(caller -> permitted.get(), Desk.class));
     RpcClient client = client(clientTls().token(ALICE));
     Desk desk = client.proxy(Desk.class, wire.target(server.port()));
     assertRefused(PERMISSION_DENIED, desk);
 
     try (Traffic unused = new Traffic(client.proxy(Line.class, wire.target(server.port())))) {
       permitted.set(true);
+      review(1);
       eventually(() -> assertThatCode(desk::whoAmI).doesNotThrowAnyException());
       eventually(() -> assertThat(connectionsUsed).hasSize(2));
       CompletableFuture<?> longCall = longCall(wire, client);
 
       permitted.set(false);
+      review(1);
       assertThat(failureOf(longCall).status()).isEqualTo(PERMISSION_DENIED);
       eventually(() -> assertRefused(PERMISSION_DENIED, desk));
     }
@@ -276,11 +309,16 @@ class WithdrawalTest extends Guarded {
   @Test
   void aWithdrawnImpersonationEndsTheConnection() throws Exception {
     AtomicBoolean permitted = new AtomicBoolean(true);
-    start(serverTls().tokens(USERS).permitImpersonation((real, user) -> permitted.get()), QUICK);
+    start(
+        serverTls()
+            .tokens(USERS)
+            .permitImpersonation(
+                (real, user) -> rulesAsked.incrementAndGet() > 0 && permitted.get()));
     CompletableFuture<String> call = line(Wire.NATIVE, clientTls().token(ALICE).actAs("x")).hold();
     eventually(() -> assertThat(held).hasSize(1));
 
     permitted.set(false);
+    passGrace();
 
     assertFails(PERMISSION_DENIED, UNKNOWN, call).hasMessageContaining("to act as x");
   }
@@ -296,17 +334,21 @@ class WithdrawalTest extends Guarded {
                     throw new IOException("the database is down");
                   }
                   return USERS.find(identifier);
-                }),
-        QUICK);
+                }));
     Line line = line(Wire.NATIVE, clientTls().token(ALICE));
     String connection = line.peer();
     CompletableFuture<String> call = line.hold();
+    eventually(() -> assertThat(held).hasSize(1));
 
     failuresLeft.set(5);
-    eventually(() -> assertThat(failuresLeft).hasValueLessThan(0));
+    review(6);
+    assertThat(failuresLeft).hasValueLessThan(0);
     assertThat(line.peer()).isEqualTo(connection);
 
     failuresLeft.set(Integer.MAX_VALUE);
+    review(30);
+    assertThat(line.peer()).isEqualTo(connection);
+    passGrace();
     assertFails(UNAVAILABLE, UNKNOWN, call).hasMessageContaining("unable to check");
   }
 
@@ -315,12 +357,13 @@ class WithdrawalTest extends Guarded {
     Path authority = save("clients.pem", Files.readString(pki.authority));
     start(
         ServerSecurity.builder()
-            .mutualTls(serverIdentity.certificate(), serverIdentity.key(), authority),
-        QUICK);
+            .mutualTls(serverIdentity.certificate(), serverIdentity.key(), authority));
     CompletableFuture<String> call = line(Wire.NATIVE, showing(named("alice"))).hold();
     eventually(() -> assertThat(held).hasSize(1));
 
     save("clients.pem", Files.readString(authority).replaceAll("(?m)^", "#"));
+    assertRefused(desk(Wire.NATIVE, showing(named("bob"))));
+    passGrace();
 
     assertFails(UNAUTHENTICATED, UNKNOWN, call).hasMessageContaining("no longer trusted");
   }
@@ -343,8 +386,7 @@ class WithdrawalTest extends Guarded {
   void connectionsAreMadeAnewWhenACertificateExpires() throws Exception {
     start(
         ServerSecurity.builder()
-            .mutualTls(serverIdentity.certificate(), serverIdentity.key(), pki.authority),
-        ROOMY);
+            .mutualTls(serverIdentity.certificate(), serverIdentity.key(), pki.authority));
     line(Wire.NATIVE, showing(named("first"))).peer(); // Loads the classes of TLS.
     Instant before = Instant.now();
     line(Wire.NATIVE, showing(named("second"))).peer();
@@ -374,6 +416,7 @@ class WithdrawalTest extends Guarded {
 
     List<Traffic> busy = lines.stream().map(line -> closing(new Traffic(line))).toList();
     eventually(() -> assertThat(connectionsUsed).hasSize(4));
+    passGrace();
     busy.forEach(Traffic::close);
     for (CompletableFuture<?> call : expired) {
       assertThat(failureOf(call)).hasMessageContaining("the client's certificate expired at");
