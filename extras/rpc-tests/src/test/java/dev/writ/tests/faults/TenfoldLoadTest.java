@@ -2,6 +2,8 @@ package dev.writ.tests.faults;
 
 import static dev.writ.tests.Expect.eventually;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static java.util.Collections.nCopies;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,7 +17,9 @@ import dev.writ.testkit.ForkedServer;
 import dev.writ.testkit.LocalServer;
 import dev.writ.testkit.ServerSetup;
 import dev.writ.testkit.TestServer;
+import dev.writ.tests.ManualClock;
 import dev.writ.tests.Wire;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
@@ -120,6 +124,42 @@ class TenfoldLoadTest {
     eventually(() -> assertThat(unanswered()).isZero());
     assertThat(completed).hasValue(started.get());
     assertThat(failures.elementSet()).containsExactly("OVERLOADED, NOT_EXECUTED");
+  }
+
+  /** Otherwise, under overload, each call would start just before its deadline and end too late. */
+  @ParameterizedTest
+  @EnumSource
+  void aCallThatHasSpentHalfItsTimeInTheQueueMakesWayForAFreshOne(Wire wire) throws IOException {
+    ManualClock clock = rig.useManualClock();
+    Semaphore mayFinish = new Semaphore(0);
+    AtomicLong started = new AtomicLong();
+    Slow held =
+        (bytes, millis, computes) -> {
+          started.incrementAndGet();
+          mayFinish.acquireUninterruptibly();
+          return completedFuture(bytes.length);
+        };
+    RpcServer server =
+        rig.keep(
+            clock.installIn(RpcServer.builder()).serve(Slow.class, held).handlerThreads(1).start());
+    proxies = nCopies(CLIENTS, rig.client().proxy(Slow.class, wire.target(server.target())));
+
+    try {
+      for (int i = 0; i < 10; i++) {
+        var unused = call();
+      }
+      eventually(() -> assertThat(server.load().queuedCalls()).isEqualTo(9));
+      eventually(() -> assertThat(started).hasValue(1));
+      clock.advance(ofSeconds(16)); // Of the default deadline's 30.
+      var unused = call();
+      eventually(() -> assertThat(server.load().queuedCalls()).isEqualTo(10));
+    } finally {
+      mayFinish.release((int) made.get());
+    }
+
+    eventually(() -> assertThat(unanswered()).isZero());
+    assertThat(started).as("the first call and the fresh one").hasValue(2);
+    assertThat(failures.count("OVERLOADED, NOT_EXECUTED")).isEqualTo(9);
   }
 
   /**
