@@ -11,6 +11,7 @@ import dev.writ.internal.security.KerberosLogin;
 import dev.writ.internal.security.Tls;
 import dev.writ.internal.security.TokenCredentials;
 import dev.writ.internal.security.TokenFile;
+import dev.writ.internal.threads.NettyVersion;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.EnumSet;
@@ -46,7 +47,9 @@ public sealed interface ClientSecurity permits ClientPolicy {
     private Set<Protection> protection = Set.of(Protection.PRIVACY);
     private @Nullable String actAs;
 
-    private Builder() {}
+    private Builder() {
+      NettyVersion.check();
+    }
 
     /** Uses TLS, and trusts the certificate authorities that the JVM trusts. */
     public Builder tls() throws IOException {

@@ -8,6 +8,7 @@ import dev.writ.internal.security.Rule;
 import dev.writ.internal.security.ServerPolicy;
 import dev.writ.internal.security.Tls;
 import dev.writ.internal.security.TokenFile;
+import dev.writ.internal.threads.NettyVersion;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -47,7 +48,9 @@ public sealed interface ServerSecurity permits ServerPolicy {
     private Set<Protection> protection = Set.of(Protection.PRIVACY);
     private @Nullable BiPredicate<Caller, String> impersonation;
 
-    private Builder() {}
+    private Builder() {
+      NettyVersion.check();
+    }
 
     /**
      * Demands TLS, with a certificate chain and its key from PEM files. It identifies no client.

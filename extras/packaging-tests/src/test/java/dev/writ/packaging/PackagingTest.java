@@ -126,6 +126,10 @@ class PackagingTest {
             "Exception in thread \"main\" java.lang.IllegalStateException:"
                 + " Writ needs Netty 4.2, but io.netty.util comes from Netty 4.1.")
         .contains("old-netty/netty-common-4.1.", "dev.writ:rpc-shaded");
+    for (String side : List.of("client", "server")) {
+      assertThat(run(java("-cp", path, "com.acme.app.Secured", side, "tokens")).output())
+          .contains("Writ needs Netty 4.2");
+    }
   }
 
   /**
