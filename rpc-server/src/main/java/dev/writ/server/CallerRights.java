@@ -56,6 +56,7 @@ final class CallerRights implements ReviewedConnection {
 
   @Override
   public void askToReconnect() {
+    assert connection.isOwner();
     if (connection.isOpen()
         && !connection.drain.hasBegun()
         && connection.session().isEstablished()) {
@@ -66,6 +67,7 @@ final class CallerRights implements ReviewedConnection {
   /** The goodbye says that the unanswered calls did not run, so the client sends them again. */
   @Override
   public void closeIfAllAnswered(String reason) {
+    assert connection.isOwner();
     lapsed = true;
     if (connection.calls.isEmpty() && connection.outbox().isEmpty()) {
       connection.sayGoodbye(Status.UNAVAILABLE, reason);

@@ -47,6 +47,7 @@ final class ConnectionDrain {
 
   /** Call this when a call has finished, the outbox has emptied or the connection has closed. */
   void advance() {
+    assert connection.isOwner();
     if (connection.admission.hasUnfinished()) {
       return;
     }
@@ -69,6 +70,7 @@ final class ConnectionDrain {
 
   /** Closes without waiting for the calls that are left. */
   void terminate() {
+    assert connection.isOwner();
     connection.interruptCalls(Status.UNAVAILABLE, "the server stopped before the call finished");
     connection.sayGoodbye(Status.UNAVAILABLE, "the server has stopped");
   }

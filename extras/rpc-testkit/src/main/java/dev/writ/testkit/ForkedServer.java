@@ -112,6 +112,9 @@ public final class ForkedServer extends TestServer {
     // The property's name is a separate literal, so that the shaded jar renames it with Netty.
     options.add(
         "-D%s=%s".formatted("io.netty.leakDetection.level", ResourceLeakDetector.getLevel()));
+    if (ForkedServer.class.desiredAssertionStatus()) {
+      options.add("-ea:dev.writ...");
+    }
     options.addAll(jvmOptions);
     ServerProcess process = ServerProcess.launch(options, port, classNames);
     processes.add(process);

@@ -18,7 +18,8 @@ final class Scale {
     ForkedServer server =
         ForkedServer.of(setup).jvmOptions(options).jvmOptions("-XX:+ExitOnOutOfMemoryError");
     return FULL
-        ? server.jvmOptions("-XX:TieredStopAtLevel=4", "-Dio.netty.leakDetection.level=disabled")
+        ? server.jvmOptions(
+            "-XX:TieredStopAtLevel=4", "-da:dev.writ...", "-Dio.netty.leakDetection.level=disabled")
         : server;
   }
 }
