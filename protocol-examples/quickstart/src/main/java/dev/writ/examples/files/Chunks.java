@@ -6,6 +6,7 @@ import dev.writ.rpc.Streams;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
@@ -31,7 +32,10 @@ final class Chunks {
         });
   }
 
-  /** Returns the file's size. The file gets its name only once the whole stream has come. */
+  /**
+   * Returns the file's size. The file gets its name only once the whole stream has come, and only
+   * its owner may read it.
+   */
   static long write(Flow.Publisher<byte[]> chunks, Path file) throws IOException {
     Path partial = Files.createTempFile(file.toAbsolutePath().getParent(), ".", ".partial");
     try {
@@ -44,6 +48,8 @@ final class Chunks {
       long size = Files.size(partial);
       Files.move(partial, file, ATOMIC_MOVE);
       return size;
+    } catch (UncheckedIOException e) {
+      throw e.getCause(); // A Stream cannot throw the sender's IOException as it is.
     } finally {
       Files.deleteIfExists(partial);
     }

@@ -59,7 +59,7 @@ class FileStoreTest {
     try (LocalServer server = serve()) {
       FileStore store = server.proxy(FileStore.class);
       assertThatThrownBy(() -> Chunks.write(store.download("absent"), folder.resolve("copy")))
-          .hasRootCauseInstanceOf(NoSuchFileException.class);
+          .isInstanceOf(NoSuchFileException.class);
     }
     assertThat(folder).isEmptyDirectory();
   }

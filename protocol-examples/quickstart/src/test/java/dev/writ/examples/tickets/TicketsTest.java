@@ -1,7 +1,7 @@
 package dev.writ.examples.tickets;
 
 import static dev.writ.testkit.Relay.Direction.TO_CLIENT;
-import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.writ.client.RpcClient;
 import dev.writ.server.RpcServer;
@@ -32,12 +32,12 @@ class TicketsTest {
   @Test
   void theNumbersGoOnAfterACrash() throws IOException {
     try (ForkedServer server = fork()) {
-      assertThat(server.proxy(Tickets.class).take()).isEqualTo(1);
+      assertEquals(1, server.proxy(Tickets.class).take());
 
       server.kill();
       server.restart();
 
-      assertThat(server.proxy(Tickets.class).take()).isEqualTo(2);
+      assertEquals(2, server.proxy(Tickets.class).take());
     }
   }
 
@@ -47,13 +47,13 @@ class TicketsTest {
         Relay relay = Relay.to(server.target());
         RpcClient client = RpcClient.builder().build()) {
       Tickets tickets = client.proxy(Tickets.class, relay.target());
-      assertThat(tickets.take()).isEqualTo(1);
+      assertEquals(1, tickets.take());
 
       relay.cutAfter(TO_CLIENT, 0); // The next call runs, but its connection breaks.
 
-      assertThat(tickets.take()).isEqualTo(2);
-      assertThat(tickets.take()).isEqualTo(3);
-      assertThat(relay.acceptedConnections()).isEqualTo(2);
+      assertEquals(2, tickets.take());
+      assertEquals(3, tickets.take());
+      assertEquals(2, relay.acceptedConnections());
     }
   }
 }
