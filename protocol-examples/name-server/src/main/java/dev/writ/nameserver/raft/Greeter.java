@@ -1,10 +1,7 @@
 package dev.writ.nameserver.raft;
 
-import com.google.common.base.Throwables;
 import dev.writ.names.protocol.MemberStatus.Role;
 import dev.writ.nameserver.raft.Testimony.Place;
-import dev.writ.rpc.RpcException;
-import dev.writ.rpc.Status;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
@@ -80,16 +77,11 @@ final class Greeter {
         .send(peer, PeerNetwork.PROMPT, service -> service.greet(cluster, self, mark))
         .whenComplete(
             (testimony, failure) -> {
-              if (failure == null || isUnimplemented(failure)) {
+              if (failure == null || PeerNetwork.isUnimplemented(failure)) {
                 guard.weigh(peer, failure == null ? testimony : KNOWS_NOTHING);
                 delivered.put(peer, mark);
               }
             })
         .handle((testimony, failure) -> failure == null);
-  }
-
-  private static boolean isUnimplemented(Throwable failure) {
-    return Throwables.getCausalChain(failure).stream()
-        .anyMatch(cause -> cause instanceof RpcException e && e.status() == Status.UNIMPLEMENTED);
   }
 }

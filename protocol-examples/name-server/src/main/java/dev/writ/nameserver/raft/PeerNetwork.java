@@ -126,7 +126,12 @@ public final class PeerNetwork implements AutoCloseable {
   }
 
   private static boolean wasAnswered(Throwable failure) {
-    return !(failure instanceof RpcException e) || e.status() == Status.UNIMPLEMENTED;
+    return !(failure instanceof RpcException) || isUnimplemented(failure);
+  }
+
+  /** Whether the peer is of a release that lacks the method. */
+  static boolean isUnimplemented(Throwable failure) {
+    return RpcException.find(failure).filter(e -> e.status() == Status.UNIMPLEMENTED).isPresent();
   }
 
   CompletableFuture<Introduction> ask(Peer peer) {

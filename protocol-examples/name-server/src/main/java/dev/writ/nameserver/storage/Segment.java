@@ -16,6 +16,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
+import org.apache.ratis.thirdparty.com.google.protobuf.CodedInputStream;
+import org.apache.ratis.thirdparty.com.google.protobuf.CodedOutputStream;
 
 /**
  * A file of Ratis's log that has been found sound, but perhaps for its end.
@@ -183,19 +185,20 @@ record Segment(Name name, long entries, long term, int soundBytes, Ending ending
 
   /** Where the entry at this offset claims to end, which may be past the file. */
   private static long endOf(byte[] bytes, int at) {
-    int body = bodyOf(bytes, at);
-    long length = 0;
-    for (int i = body - 1; i >= at; i--) {
-      length = length << 7 | (bytes[i] & 0x7F);
-    }
-    return body + length + Integer.BYTES;
+    return bodyOf(bytes, at) + lengthAt(bytes, at) + Integer.BYTES;
   }
 
   private static int bodyOf(byte[] bytes, int at) {
-    int last = at;
-    while (bytes[last] < 0 && last - at < 4 && last + 1 < bytes.length) {
-      last++;
+    return at + CodedOutputStream.computeUInt64SizeNoTag(lengthAt(bytes, at));
+  }
+
+  /** A length that does not end within its five bytes reaches past any file. */
+  private static long lengthAt(byte[] bytes, int at) {
+    try {
+      return CodedInputStream.newInstance(bytes, at, Math.min(5, bytes.length - at))
+          .readRawVarint64();
+    } catch (IOException unended) {
+      return Integer.MAX_VALUE;
     }
-    return last + 1;
   }
 }
