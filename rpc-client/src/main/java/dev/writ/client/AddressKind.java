@@ -1,15 +1,16 @@
 package dev.writ.client;
 
 import dev.writ.internal.wire.UnixTargets;
+import dev.writ.internal.wire.hadoop.HadoopWire;
 import java.util.Arrays;
 import java.util.Optional;
 
 /** The kinds of address that need no {@link Resolver}, and the wire that each one speaks. */
 enum AddressKind {
-  // A wire's first kind is that of an address without a prefix.
+  // An address without a prefix is of the first kind that is listed for its target's wire.
   TCP("writ://", WireKind.NATIVE),
   UNIX(UnixTargets.PREFIX, WireKind.NATIVE),
-  HADOOP("hadoop://", WireKind.HADOOP);
+  HADOOP(HadoopWire.PREFIX, WireKind.HADOOP);
 
   enum WireKind {
     NATIVE,

@@ -1,6 +1,7 @@
 package dev.writ.io;
 
 import dev.writ.internal.codec.bytes.Lengths;
+import dev.writ.internal.codec.classes.PerClass;
 import dev.writ.internal.codec.classes.ReadScope;
 import dev.writ.internal.codec.classes.WireNames;
 import dev.writ.internal.codec.memory.Footprints;
@@ -40,13 +41,8 @@ final class ClassTable {
           VLongWritable.class);
 
   /** A class's fixed id, or 0. */
-  private static final ClassValue<Integer> FIXED_IDS =
-      new ClassValue<>() {
-        @Override
-        protected Integer computeValue(Class<?> type) {
-          return FIXED.contains(type) ? FIRST_FIXED_ID + FIXED.indexOf(type) : 0;
-        }
-      };
+  private static final PerClass<Integer> FIXED_IDS =
+      new PerClass<>(type -> FIXED.contains(type) ? FIRST_FIXED_ID + FIXED.indexOf(type) : 0);
 
   private final List<Class<?>> listed = new ArrayList<>();
 

@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 
 /** One end of a connection with no socket. Any failure but an IOException is a finding. */
 abstract class MemoryLink extends Link implements StreamFrames.Events {
-  static final Limits LIMITS = new Limits(64 << 20, 100, 128 << 20, Long.MAX_VALUE / 2);
+  static final Limits LIMITS = new Limits(64 << 20, 64 << 20, 100, 128 << 20, Long.MAX_VALUE / 2);
 
   private final Budget budget;
   private Throwable finding;

@@ -1,5 +1,7 @@
 package dev.writ.server;
 
+import static dev.writ.internal.base.Causes.unwrap;
+
 import dev.writ.internal.base.Refusal;
 import dev.writ.internal.call.Interception;
 import dev.writ.rpc.Status;

@@ -1,5 +1,6 @@
 package dev.writ.server;
 
+import static dev.writ.internal.base.Causes.unwrap;
 import static java.util.Objects.requireNonNull;
 
 import dev.writ.internal.base.Refusal;
@@ -10,7 +11,6 @@ import dev.writ.internal.protocol.Signature.Style;
 import dev.writ.rpc.Outcome;
 import dev.writ.server.ReplyClaim.Wait;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
@@ -180,11 +180,5 @@ sealed class Invocation extends ReplyEncoder permits InterceptedInvocation {
   /** Passes on the reply that the caller will get. */
   Reply made(Reply reply, @Nullable Throwable thrown) {
     return reply;
-  }
-
-  static @Nullable Throwable unwrap(@Nullable Throwable thrown) {
-    return thrown instanceof CompletionException && thrown.getCause() != null
-        ? thrown.getCause()
-        : thrown;
   }
 }

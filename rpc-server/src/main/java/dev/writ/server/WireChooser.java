@@ -68,13 +68,5 @@ final class WireChooser implements ServerSession {
   }
 
   @Override
-  public void ping() {}
-
-  @Override
-  public boolean hasPong() {
-    return false;
-  }
-
-  @Override
   public void release() {}
 }

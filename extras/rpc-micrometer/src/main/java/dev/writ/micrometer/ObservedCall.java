@@ -1,12 +1,12 @@
 package dev.writ.micrometer;
 
+import dev.writ.internal.base.Causes;
 import dev.writ.rpc.Call;
 import dev.writ.rpc.RpcException;
 import dev.writ.rpc.Status;
 import io.micrometer.common.KeyValue;
 import io.micrometer.observation.Observation;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -60,10 +60,7 @@ final class ObservedCall {
   }
 
   void end(@Nullable Throwable wrapped) {
-    Throwable thrown =
-        wrapped instanceof CompletionException && wrapped.getCause() != null
-            ? wrapped.getCause()
-            : wrapped;
+    Throwable thrown = Causes.unwrap(wrapped);
     if (thrown instanceof CancellationException) {
       cancelled();
     } else if (thrown == null) {

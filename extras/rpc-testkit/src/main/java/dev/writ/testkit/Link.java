@@ -64,15 +64,8 @@ final class Link {
   }
 
   /** Bytes and when to deliver them. No bytes means the end of the stream. */
-  private static final class Chunk {
-    final byte[] bytes;
-    final long dueNanos;
-
-    Chunk(byte[] bytes, long dueNanos) {
-      this.bytes = bytes;
-      this.dueNanos = dueNanos;
-    }
-  }
+  @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
+  private record Chunk(byte[] bytes, long dueNanos) {}
 
   /** One direction. {@code silenced} belongs to the writing thread. */
   private final class Pipe {

@@ -1,5 +1,7 @@
 package dev.writ.cli;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import dev.writ.names.protocol.NameService;
 import dev.writ.nameserver.raft.Membership;
 import dev.writ.rpc.Catalog;
@@ -87,7 +89,7 @@ final class ServerSecurityOptions {
     }
     for (Certificate ofMembers : certificatesIn(members.authority())) {
       for (Certificate ofClients : certificatesIn(authority)) {
-        require(
+        checkArgument(
             !vouchesFor(ofMembers, ofClients) && !vouchesFor(ofClients, ofMembers),
             "--tls-ca and --peer-ca share an authority, so a client could act as a member; give clients an authority of their own, --token-file or --kerberos");
       }
@@ -113,12 +115,12 @@ final class ServerSecurityOptions {
 
   /** Null if nothing is demanded. */
   @Nullable ServerSecurity build() throws IOException {
-    require((certificate == null) == (key == null), "--tls-cert and --tls-key go together");
-    require((kerberos == null) == (keytab == null), "--kerberos and --keytab go together");
-    require(
+    checkArgument((certificate == null) == (key == null), "--tls-cert and --tls-key go together");
+    checkArgument((kerberos == null) == (keytab == null), "--kerberos and --keytab go together");
+    checkArgument(
         certificate != null || (authority == null && tokenFile == null),
         "--tls-ca and --token-file need --tls-cert");
-    require(
+    checkArgument(
         authenticates() || writers.length == 0,
         "--writer needs --tls-ca, --token-file or --kerberos");
     if (certificate == null && kerberos == null) {
@@ -145,11 +147,5 @@ final class ServerSecurityOptions {
           .permit(Caller.anyone(), Catalog.class);
     }
     return security.build();
-  }
-
-  private static void require(boolean condition, String otherwise) {
-    if (!condition) {
-      throw new IllegalArgumentException(otherwise);
-    }
   }
 }

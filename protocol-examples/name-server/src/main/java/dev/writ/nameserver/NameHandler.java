@@ -1,5 +1,7 @@
 package dev.writ.nameserver;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import dev.writ.names.Addresses;
 import dev.writ.names.Entry;
 import dev.writ.names.Names;
@@ -148,10 +150,8 @@ record NameHandler(
 
   @Override
   public List<Entry> list(String prefix, @Nullable Entry after, int limit) {
-    if (limit < 1 || limit > MAX_PAGE) {
-      throw new IllegalArgumentException(
-          "limit must be from 1 to " + MAX_PAGE + ", but was " + limit);
-    }
+    checkArgument(
+        limit >= 1 && limit <= MAX_PAGE, "limit must be from 1 to %s, but was %s", MAX_PAGE, limit);
     replica.prepareRead();
     return registry.list(Names.prefix(prefix), after, limit);
   }
@@ -222,8 +222,6 @@ record NameHandler(
   }
 
   private static void checkAtMost(int limit, long value, String what) {
-    if (value > limit) {
-      throw new IllegalArgumentException(what + " may be at most " + limit + ", but was " + value);
-    }
+    checkArgument(value <= limit, "%s may be at most %s, but was %s", what, limit, value);
   }
 }

@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
@@ -247,13 +246,6 @@ final class Cluster implements AutoCloseable {
     }
     // Not shutdownNow: a scheduled poll must still run, to close its member.
     timer.shutdown();
-  }
-
-  /** The failure of one of this class's futures, without the wrapper that a later stage adds. */
-  static Throwable unwrap(Throwable failure) {
-    return failure instanceof CompletionException && failure.getCause() != null
-        ? failure.getCause()
-        : failure;
   }
 
   private static RpcException closedException() {

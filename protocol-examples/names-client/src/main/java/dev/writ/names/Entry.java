@@ -1,5 +1,6 @@
 package dev.writ.names;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.writ.io.Text;
@@ -58,10 +59,11 @@ public final class Entry implements Writable {
 
   /** A copy that gets this share of the calls, relative to the name's other entries. */
   public Entry withWeight(int weight) {
-    if (weight < 1 || weight > MAX_WEIGHT) {
-      throw new IllegalArgumentException(
-          "weight must be from 1 to " + MAX_WEIGHT + ", but was " + weight);
-    }
+    checkArgument(
+        weight >= 1 && weight <= MAX_WEIGHT,
+        "weight must be from 1 to %s, but was %s",
+        MAX_WEIGHT,
+        weight);
     Entry copy = copy();
     copy.weight = weight;
     return copy;
@@ -77,9 +79,7 @@ public final class Entry implements Writable {
 
   /** A copy that lasts while a lease is renewed. {@link NameClient#lease} does that for you. */
   public Entry withLease(long id, Duration time) {
-    if (id == 0) {
-      throw new IllegalArgumentException("a lease's id cannot be 0");
-    }
+    checkArgument(id != 0, "a lease's id cannot be 0");
     if (time.compareTo(MIN_LEASE) < 0 || time.compareTo(MAX_LEASE) > 0) {
       throw new IllegalArgumentException("a lease lasts from 1 s to 1 h, but was " + time);
     }
@@ -215,9 +215,7 @@ public final class Entry implements Writable {
     }
     long bytes = 0;
     for (Map.Entry<String, String> pair : metadata.entrySet()) {
-      if (pair.getKey().isEmpty()) {
-        throw new IllegalArgumentException("a metadata key cannot be empty");
-      }
+      checkArgument(!pair.getKey().isEmpty(), "a metadata key cannot be empty");
       String text = pair.getKey() + "=" + Objects.requireNonNull(pair.getValue(), pair.getKey());
       if (!UTF_8.newEncoder().canEncode(text)) {
         throw new IllegalArgumentException(

@@ -1,5 +1,7 @@
 package dev.writ.names;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.writ.client.RpcClient;
 import dev.writ.names.protocol.MemberStatus;
 import dev.writ.names.protocol.NameService;
@@ -261,8 +263,8 @@ public final class NameClient implements AutoCloseable {
         .ask(member, patience)
         .whenComplete((status, failure) -> member.close())
         .exceptionally(
-            failure -> {
-              onUnreachable.accept(target, Cluster.unwrap(failure));
+            wrapped -> {
+              onUnreachable.accept(target, requireNonNull(wrapped.getCause()));
               return new MemberStatus(
                   target, MemberStatus.Role.UNREACHABLE, List.of(), 0, 0, 0, 0, 0);
             });

@@ -51,8 +51,8 @@ public final class Watch implements AutoCloseable {
             .thenAccept(
                 leader -> leader.streams().watch(prefix, position).subscribe(new Stream(leader)))
             .exceptionally(
-                failure -> {
-                  reconnect(Cluster.unwrap(failure));
+                wrapped -> {
+                  reconnect(wrapped.getCause());
                   return null;
                 });
   }

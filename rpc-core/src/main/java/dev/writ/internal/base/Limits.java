@@ -10,8 +10,4 @@ package dev.writ.internal.base;
  * @param silenceNanos within how long a silent peer is given up
  */
 public record Limits(
-    int messageBytes, int receivedBytes, int calls, long bufferedBytes, long silenceNanos) {
-  public Limits(int messageBytes, int calls, long bufferedBytes, long silenceNanos) {
-    this(messageBytes, messageBytes, calls, bufferedBytes, silenceNanos);
-  }
-}
+    int messageBytes, int receivedBytes, int calls, long bufferedBytes, long silenceNanos) {}

@@ -1,5 +1,6 @@
 package dev.writ.internal.call;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import dev.writ.internal.base.Checks;
@@ -67,20 +68,18 @@ public final class SharedSettings {
   }
 
   public void allowPackage(String name) {
-    if (name.contains("*") || name.endsWith(".")) {
-      throw new IllegalArgumentException(
-          "allowPackage takes one exact name such as com.example, but was given " + name);
-    }
+    checkArgument(
+        !name.contains("*") && !name.endsWith("."),
+        "allowPackage takes one exact name such as com.example, but was given %s",
+        name);
     allowedPackages.add(name);
   }
 
   public void hadoopConfiguration(Object configuration) {
-    if (Supertypes.named("org.apache.hadoop.conf.Configuration", configuration.getClass())
-        == null) {
-      throw new IllegalArgumentException(
-          "hadoopConfiguration takes Hadoop's Configuration, but was given a "
-              + configuration.getClass().getName());
-    }
+    checkArgument(
+        Supertypes.named("org.apache.hadoop.conf.Configuration", configuration.getClass()) != null,
+        "hadoopConfiguration takes Hadoop's Configuration, but was given a %s",
+        configuration.getClass().getName());
     hadoopConfiguration = configuration;
   }
 

@@ -15,6 +15,11 @@ import java.util.function.IntFunction;
  * @param result the result, or one item of it; empty for {@code void}
  */
 public record MethodCoders(Tuple arguments, Tuple streamItem, Tuple result) {
+  /** Throws unless the native wire can carry all of a protocol, as it must on any wire. */
+  public static void checkSendable(ProtocolModel protocol) {
+    protocol.methods().forEach(MethodCoders::of);
+  }
+
   /** Throws the method's declaration error if one of its types cannot be sent. */
   public static MethodCoders of(RemoteMethod method) {
     int stream = method.takesStream() ? method.streamParameter() : method.arity();

@@ -15,7 +15,7 @@ public final class Service {
     for (RemoteMethod method : protocol.methods()) {
       byName
           .computeIfAbsent(method.method().getName(), name -> new ArrayList<>())
-          .add(new ServedMethod(method, implementation));
+          .add(ServedMethod.of(method, implementation));
     }
   }
 

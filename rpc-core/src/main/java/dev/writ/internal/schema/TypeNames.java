@@ -61,10 +61,12 @@ public final class TypeNames {
 
   /** What people call a record, an enum, a sealed type or a class. */
   public static String label(WireType type) {
-    String name = type.name();
-    return type.kind().isOpaque()
-        ? name.substring(Math.max(name.lastIndexOf('.'), name.lastIndexOf('$')) + 1)
-        : name;
+    return type.kind().isOpaque() ? shortName(type.name()) : type.name();
+  }
+
+  /** A class's name without its package and its outer classes. */
+  public static String shortName(String name) {
+    return name.substring(Math.max(name.lastIndexOf('.'), name.lastIndexOf('$')) + 1);
   }
 
   static String withoutNumber(String name) {

@@ -22,11 +22,11 @@ final class Authorities {
       throws IOException {
     return new Reloading<>(
         List.of(file),
-        contents -> readWhole(file, contents.of(file), purpose),
+        texts -> readWhole(file, texts.get(0), purpose),
         new Withdrawable<>(
-            contents -> readWhatIsLeft(file, contents.of(file), purpose),
+            texts -> readWhatIsLeft(file, texts.get(0), purpose),
             text -> isUnfinished(file, text),
-            new Nobody(),
+            new RejectingTrustManager(),
             grace));
   }
 
@@ -66,7 +66,8 @@ final class Authorities {
 
   private static X509TrustManager trusting(List<X509Certificate> certificates) throws IOException {
     if (certificates.isEmpty()) {
-      return new Nobody(); // The JDK's manager fails obscurely when it has no authority.
+      return new RejectingTrustManager(); // The JDK's manager fails obscurely when it has no
+      // authority.
     }
     try {
       KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
@@ -83,7 +84,7 @@ final class Authorities {
     }
   }
 
-  private static final class Nobody implements X509TrustManager {
+  private static final class RejectingTrustManager implements X509TrustManager {
     @Override
     public void checkClientTrusted(X509Certificate[] chain, String authType)
         throws CertificateException {

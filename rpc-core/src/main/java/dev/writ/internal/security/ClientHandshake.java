@@ -1,6 +1,5 @@
 package dev.writ.internal.security;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
@@ -121,9 +120,7 @@ final class ClientHandshake extends Handshake {
     ByteBuf expected = Unpooled.wrappedBuffer(dialect.serverPreamble());
     int length = Math.min(expected.readableBytes(), received.readableBytes());
     if (!received.slice(0, length).equals(expected.slice(0, length))) {
-      throw ForeignProtocols.wrongServer(
-          received.toString(
-              0, Math.min(received.readableBytes(), ForeignProtocols.ENOUGH), ISO_8859_1));
+      throw ForeignProtocols.wrongServer("", received);
     }
     preambleRead = length == expected.readableBytes();
     received.skipBytes(preambleRead ? length : 0);

@@ -9,17 +9,10 @@ import java.util.Arrays;
 import java.util.List;
 
 /** One value in DER, the encoding inside PEM blocks. The JDK has no public reader of it. */
-final class Der {
+@SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
+record Der(int tag, byte[] content) {
   static final int OCTET_STRING = 0x04;
   static final int SEQUENCE = 0x30;
-
-  final int tag;
-  final byte[] content;
-
-  Der(int tag, byte[] content) {
-    this.tag = tag;
-    this.content = content;
-  }
 
   /**
    * The values that lie one after another in these bytes.

@@ -1,14 +1,14 @@
 package dev.writ.internal.security;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import dev.writ.internal.base.Printable;
 import dev.writ.internal.message.Failure;
 import dev.writ.internal.protocol.ProtocolId;
 import dev.writ.rpc.Status;
 import dev.writ.security.Caller;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,7 @@ public final class Grants {
   private final Caller caller;
   private final boolean everything;
   private final Set<ProtocolId> protocols = new HashSet<>();
-  private final Map<ProtocolId, Set<String>> methods = new HashMap<>();
+  private final SetMultimap<ProtocolId, String> methods = HashMultimap.create();
 
   /** Asks the rules, which may block. */
   Grants(Caller caller, List<Rule> rules) {
@@ -32,9 +32,7 @@ public final class Grants {
       } else if (rule.methods().isEmpty()) {
         protocols.add(ProtocolId.of(rule.protocol()));
       } else {
-        methods
-            .computeIfAbsent(ProtocolId.of(rule.protocol()), id -> new HashSet<>())
-            .addAll(rule.methods());
+        methods.putAll(ProtocolId.of(rule.protocol()), rule.methods());
       }
     }
     everything = all;
@@ -49,20 +47,17 @@ public final class Grants {
     return everything
         || (!others.everything
             && protocols.containsAll(others.protocols)
-            && others.methods.entrySet().stream()
-                .allMatch(its -> permitsAll(its.getKey(), its.getValue())));
+            && others.methods.entries().stream()
+                .allMatch(its -> permits(its.getKey(), its.getValue())));
   }
 
-  private boolean permitsAll(ProtocolId protocol, Set<String> names) {
-    return protocols.contains(protocol)
-        || methods.getOrDefault(protocol, Set.of()).containsAll(names);
+  private boolean permits(ProtocolId protocol, String method) {
+    return everything || protocols.contains(protocol) || methods.containsEntry(protocol, method);
   }
 
   /** Why a call is forbidden, if it is. The answer does not show whether the method exists. */
   public @Nullable Failure denial(ProtocolId protocol, String method) {
-    if (everything
-        || protocols.contains(protocol)
-        || methods.getOrDefault(protocol, Set.of()).contains(method)) {
+    if (permits(protocol, method)) {
       return null;
     }
     return Failure.refused(

@@ -38,7 +38,7 @@ final class PemCertificates {
 
     private boolean isIn(Der list) {
       return list.parts().stream()
-          .map(part -> HexFormat.of().formatHex(part.content))
+          .map(part -> HexFormat.of().formatHex(part.content()))
           .anyMatch(listed -> listed.equals(identifier) || listed.equals(ANY.identifier));
     }
   }
@@ -82,8 +82,8 @@ final class PemCertificates {
       List<Der> values =
           block.label().equals(WITH_TRUST_SETTINGS) ? Der.readAll(block.bytes()) : List.of();
       for (Der setting : values.size() > 1 ? values.get(1).parts() : List.<Der>of()) {
-        if ((setting.tag == REJECTED && purpose.isIn(setting))
-            || (setting.tag == Der.SEQUENCE && !purpose.isIn(setting))) {
+        if ((setting.tag() == REJECTED && purpose.isIn(setting))
+            || (setting.tag() == Der.SEQUENCE && !purpose.isIn(setting))) {
           return Optional.empty();
         }
       }

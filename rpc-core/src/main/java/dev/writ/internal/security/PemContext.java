@@ -53,10 +53,9 @@ final class PemContext {
   private Reloading<Identity> follow(Path certificate, Path key) throws IOException {
     return new Reloading<>(
         List.of(certificate, key),
-        contents -> {
-          List<X509Certificate> chain =
-              PemCertificates.chain(certificate, contents.of(certificate));
-          Identity read = new Identity(PemKeys.read(key, contents.of(key), chain.get(0)), chain);
+        texts -> {
+          List<X509Certificate> chain = PemCertificates.chain(certificate, texts.get(0));
+          Identity read = new Identity(PemKeys.read(key, texts.get(1), chain.get(0)), chain);
           try {
             made = build(read, made == null ? null : made.trust());
           } catch (SSLException | IllegalArgumentException e) {

@@ -66,11 +66,11 @@ final class PemKeys {
           .startsWith(publicKey instanceof RSAKey ? "RSA" : publicKey.getAlgorithm());
     }
     List<Der> fields = fieldsOf(block.bytes());
-    if (fields.size() < 3 || fields.get(1).tag != Der.SEQUENCE) {
+    if (fields.size() < 3 || fields.get(1).tag() != Der.SEQUENCE) {
       throw new IllegalArgumentException("it is not in PKCS #8 form, as its label says");
     }
     return Arrays.equals(
-        fields.get(1).parts().get(0).content, algorithmOf(publicKey).parts().get(0).content);
+        fields.get(1).parts().get(0).content(), algorithmOf(publicKey).parts().get(0).content());
   }
 
   private static List<Der> fieldsOf(byte[] sequence) {

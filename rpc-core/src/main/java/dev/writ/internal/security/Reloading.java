@@ -1,6 +1,5 @@
 package dev.writ.internal.security;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -12,9 +11,8 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,19 +28,15 @@ final class Reloading<T> {
   private static final Duration PAUSE = Duration.ofMillis(50);
   private static final long RECENT_NANOS = MILLISECONDS.toNanos(250);
 
-  /** The text of each file, as it was read. */
-  interface Contents {
-    String of(Path file);
-  }
-
   interface Maker<T> {
-    T make(Contents contents) throws IOException;
+    /** Is given the text of each file, in their order. */
+    T make(List<String> texts) throws IOException;
   }
 
   private final List<Path> files;
   private final Maker<T> maker;
   private final @Nullable Withdrawable<T> withdrawable;
-  private Map<Path, String> contents;
+  private List<String> contents;
   private T value;
   private @Nullable String lastComplaint;
   private long readAt;
@@ -56,7 +50,7 @@ final class Reloading<T> {
     this.files = files;
     this.maker = maker;
     this.contents = read(files);
-    this.value = make(maker, contents);
+    this.value = maker.make(contents);
   }
 
   /** Reads the files, so it may block. Times and sizes are not trusted to show a change. */
@@ -81,9 +75,9 @@ final class Reloading<T> {
   }
 
   private void refresh() throws IOException {
-    Map<Path, String> now = read(files);
+    List<String> now = read(files);
     if (!now.equals(contents)) {
-      if (withdrawable != null && now.values().stream().anyMatch(withdrawable.isUnfinished())) {
+      if (withdrawable != null && now.stream().anyMatch(withdrawable.isUnfinished())) {
         throw new IOException("it is empty or half written");
       }
       contents = now;
@@ -94,7 +88,7 @@ final class Reloading<T> {
 
   private void remake() throws IOException {
     try {
-      value = make(maker, contents);
+      value = maker.make(contents);
       lastComplaint = null;
       log.info("Reloaded {}", files);
     } catch (IOException fault) {
@@ -102,7 +96,7 @@ final class Reloading<T> {
         throw fault;
       }
       value = withdrawable.nobody(); // In case the next line throws too.
-      value = make(withdrawable.partialMaker(), contents);
+      value = withdrawable.partialMaker().make(contents);
       lastComplaint = null;
       complain("Only the sound parts of {}, if any, are in use: {}", fault);
     }
@@ -123,7 +117,7 @@ final class Reloading<T> {
       }
     }
     value = rules.nobody();
-    contents = Map.of();
+    contents = List.of();
     complain("Nobody is trusted until {} can be read: {}", fault);
   }
 
@@ -135,12 +129,8 @@ final class Reloading<T> {
     }
   }
 
-  private static <T> T make(Maker<T> maker, Map<Path, String> contents) throws IOException {
-    return maker.make(file -> requireNonNull(contents.get(file)));
-  }
-
-  private static Map<Path, String> read(List<Path> files) throws IOException {
-    Map<Path, String> contents = new HashMap<>();
+  private static List<String> read(List<Path> files) throws IOException {
+    List<String> contents = new ArrayList<>();
     for (Path file : files) {
       // Unlike Files.newInputStream, this says in words why a file cannot be opened.
       try (InputStream in = new FileInputStream(file.toFile())) {
@@ -148,7 +138,7 @@ final class Reloading<T> {
         if (bytes.length > LARGEST_FILE) {
           throw new IOException(file + " is larger than " + LARGEST_FILE + " bytes");
         }
-        contents.put(file, new String(bytes, StandardCharsets.UTF_8));
+        contents.add(new String(bytes, StandardCharsets.UTF_8));
       }
     }
     return contents;

@@ -23,10 +23,8 @@ public record Rule(Predicate<Caller> callers, @Nullable Class<?> protocol, Set<S
       return;
     }
     Service service = services.find(ProtocolId.of(protocol));
-    if (service == null) {
-      throw new IllegalArgumentException(
-          "A rule permits " + protocol.getName() + ", which this server does not serve");
-    }
+    checkArgument(
+        service != null, "A rule permits %s, which this server does not serve", protocol.getName());
     for (String method : methods) {
       checkArgument(
           !service.methodsNamed(method).isEmpty(),

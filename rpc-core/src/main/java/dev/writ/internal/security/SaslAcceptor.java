@@ -31,11 +31,12 @@ final class SaslAcceptor {
   private final Map<String, String> properties;
   private boolean offered;
 
-  /** Made along with its offer, which may hold its first challenge. */
+  /** Made along with its offer, which holds its first challenge. PLAIN needs none. */
   private @Nullable SaslServer forTokens;
 
   private @Nullable TokenCheck tokens;
   private @Nullable SaslServer chosen;
+  private @Nullable String user;
   private Proof proof = Proof.TOKEN;
   private Subject subject = new Subject();
 
@@ -70,10 +71,9 @@ final class SaslAcceptor {
       offered = true;
       return new SaslMessage(Step.NEGOTIATE, null, offers());
     } else if (offered && chosen == null && message.step() == Step.INITIATE) {
-      chosen = choose(message.offers());
-      return evaluate(chosen, message);
+      return initiate(message);
     } else if (chosen != null && message.step() == Step.RESPONSE) {
-      return evaluate(chosen, message);
+      return evaluate(message);
     }
     throw new HandshakeException("the SASL step " + message.step() + " is out of turn");
   }
@@ -84,9 +84,7 @@ final class SaslAcceptor {
       Offer offer = new Offer(Proof.TOKEN.name(), tokenMechanism, "", Mechanisms.TOKEN_HOST, null);
       TokenCheck check = new TokenCheck(requireNonNull(policy.tokens()));
       tokens = check;
-      if (tokenMechanism.equals(Mechanisms.PLAIN)) {
-        forTokens = new PlainServer(check);
-      } else {
+      if (!tokenMechanism.equals(Mechanisms.PLAIN)) {
         forTokens =
             Sasl.createSaslServer(tokenMechanism, offer.service(), offer.host(), properties, check);
         offer = offer.withChallenge(forTokens.evaluateResponse(new byte[0]));
@@ -102,25 +100,32 @@ final class SaslAcceptor {
     return offers;
   }
 
-  private SaslServer choose(List<Offer> picked) throws IOException {
-    String mechanism = picked.size() == 1 ? picked.get(0).mechanism() : "";
+  private SaslMessage initiate(SaslMessage message) throws IOException {
+    String mechanism = message.offers().size() == 1 ? message.offers().get(0).mechanism() : "";
     KerberosService kerberos = policy.kerberos();
-    if (forTokens != null && mechanism.equals(tokenMechanism)) {
-      return forTokens;
+    if (tokens != null && mechanism.equals(tokenMechanism)) {
+      chosen = forTokens;
     } else if (kerberos != null && mechanism.equals(Mechanisms.KERBEROS)) {
       proof = Proof.KERBEROS;
       subject = kerberos.subject();
-      return Mechanisms.runAs(subject, () -> kerberos.start(properties));
+      chosen = Mechanisms.runAs(subject, () -> kerberos.start(properties));
+    } else {
+      throw new HandshakeException(demand());
     }
-    throw new HandshakeException(demand());
+    return evaluate(message);
   }
 
-  private SaslMessage evaluate(SaslServer mechanism, SaslMessage message) throws IOException {
-    if (proof == Proof.TOKEN && !tokenMechanism.equals(Mechanisms.PLAIN)) {
+  private SaslMessage evaluate(SaslMessage message) throws IOException {
+    SaslServer mechanism = chosen;
+    if (proof == Proof.TOKEN && mechanism != null) {
       requireNonNull(tokens).recognizeBy(new DigestResponse(message.tokenOrEmpty())::wasMadeWith);
     }
     byte[] answer;
     try {
+      if (mechanism == null) {
+        user = requireNonNull(tokens).acceptPlain(message.tokenOrEmpty());
+        return new SaslMessage(Step.SUCCESS, null);
+      }
       answer = Mechanisms.runAs(subject, () -> mechanism.evaluateResponse(message.tokenOrEmpty()));
     } catch (SaslException | RuntimeException e) {
       if (e.getCause() != null) {
@@ -134,6 +139,7 @@ final class SaslAcceptor {
     }
     if (mechanism.isComplete()) {
       Mechanisms.checkLevel(mechanism.getNegotiatedProperty(Sasl.QOP), properties);
+      user = mechanism.getAuthorizationID();
       return new SaslMessage(Step.SUCCESS, answer);
     }
     return new SaslMessage(Step.CHALLENGE, answer == null ? new byte[0] : answer);
@@ -141,7 +147,7 @@ final class SaslAcceptor {
 
   /** After SUCCESS: who the client is, unless nothing was demanded. */
   @Nullable Caller caller() {
-    return chosen == null ? null : new Caller(chosen.getAuthorizationID(), proof, Optional.empty());
+    return user == null ? null : new Caller(user, proof, Optional.empty());
   }
 
   /** After SUCCESS: the token, if it was one. The JDK does not tell a server when a ticket ends. */

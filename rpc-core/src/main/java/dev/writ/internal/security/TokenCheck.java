@@ -1,7 +1,9 @@
 package dev.writ.internal.security;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Splitter;
 import dev.writ.internal.wire.HandshakeException;
 import dev.writ.rpc.Status;
 import dev.writ.security.TokenStore;
@@ -17,6 +19,7 @@ import javax.security.auth.callback.CallbackHandler;
 import javax.security.auth.callback.NameCallback;
 import javax.security.auth.callback.PasswordCallback;
 import javax.security.sasl.AuthorizeCallback;
+import javax.security.sasl.SaslException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,14 +50,28 @@ final class TokenCheck implements CallbackHandler {
       if (callback instanceof NameCallback name) {
         lookUp(name.getDefaultName());
       } else if (callback instanceof PasswordCallback expected) {
-        password = choose(entry != null ? entry.passwords() : List.of(randomPassword()));
-        expected.setPassword(Mechanisms.toText(password).toCharArray());
+        expected.setPassword(choosePassword().toCharArray());
       } else if (callback instanceof AuthorizeCallback authorize && entry != null) {
         authorize.setAuthorized(
             authorize.getAuthenticationID().equals(authorize.getAuthorizationID()));
         authorize.setAuthorizedID(entry.user());
       }
     }
+  }
+
+  /** Checks the one message of PLAIN (RFC 4616), whose server the JDK lacks, and names the user. */
+  String acceptPlain(byte[] message) throws IOException {
+    List<String> fields = Splitter.on('\0').limit(3).splitToList(new String(message, UTF_8));
+    if (fields.size() != 3 || !fields.get(0).isEmpty() || fields.get(1).isEmpty()) {
+      throw new SaslException("malformed PLAIN message");
+    }
+    byte[] shown = fields.get(2).getBytes(UTF_8);
+    recognizeBy(candidate -> MessageDigest.isEqual(shown, candidate.getBytes(UTF_8)));
+    lookUp(fields.get(1));
+    if (!isShown.test(choosePassword()) || entry == null) {
+      throw new SaslException(entry == null ? "unknown token" : "wrong password");
+    }
+    return entry.user();
   }
 
   private void lookUp(String text) throws HandshakeException {
@@ -66,11 +83,15 @@ final class TokenCheck implements CallbackHandler {
     entry = find(store, identifier).orElse(null);
   }
 
-  private byte[] choose(List<byte[]> passwords) {
-    return passwords.stream()
-        .filter(candidate -> isShown.test(Mechanisms.toText(candidate)))
-        .findFirst()
-        .orElse(passwords.get(0));
+  /** The password that the client has shown, or else any of the token's. */
+  private String choosePassword() {
+    List<byte[]> passwords = entry != null ? entry.passwords() : List.of(randomPassword());
+    password =
+        passwords.stream()
+            .filter(candidate -> isShown.test(Mechanisms.toText(candidate)))
+            .findFirst()
+            .orElse(passwords.get(0));
+    return Mechanisms.toText(password);
   }
 
   /** After success: the token that was accepted. */

@@ -3,13 +3,15 @@ package dev.writ.internal.security;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
 import dev.writ.internal.security.Withdrawable.Grace;
 import dev.writ.security.Token;
 import dev.writ.security.TokenStore;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,9 +46,9 @@ public final class TokenFile implements TokenStore {
     entries =
         new Reloading<>(
             List.of(file),
-            contents -> byUser(parse(file, contents.of(file)).ifFaultless()),
+            texts -> byUser(parse(file, texts.get(0)).ifFaultless()),
             new Withdrawable<>(
-                contents -> byUser(parse(file, contents.of(file)).lines()),
+                texts -> byUser(parse(file, texts.get(0)).lines()),
                 String::isBlank,
                 Map.of(),
                 grace));
@@ -59,7 +61,7 @@ public final class TokenFile implements TokenStore {
 
   /** The one token that a client shows. */
   public static Callable<Token> source(Path file) throws IOException {
-    return new Reloading<>(List.of(file), contents -> only(file, contents.of(file)), null)::get;
+    return new Reloading<>(List.of(file), texts -> only(file, texts.get(0)), null)::get;
   }
 
   @Override
@@ -73,15 +75,9 @@ public final class TokenFile implements TokenStore {
   }
 
   private static Map<String, Entry> byUser(List<Line> lines) {
-    Map<String, List<byte[]>> secrets = new HashMap<>();
-    for (Line line : lines) {
-      secrets
-          .computeIfAbsent(line.user(), user -> new ArrayList<>())
-          .add(line.secret().getBytes(UTF_8));
-    }
-    Map<String, Entry> entries = new HashMap<>();
-    secrets.forEach((user, passwords) -> entries.put(user, Entry.withAnyOf(user, passwords)));
-    return entries;
+    ListMultimap<String, byte[]> secrets = ArrayListMultimap.create();
+    lines.forEach(line -> secrets.put(line.user(), line.secret().getBytes(UTF_8)));
+    return Maps.toMap(secrets.keySet(), user -> Entry.withAnyOf(user, secrets.get(user)));
   }
 
   private static Token only(Path file, String text) throws IOException {

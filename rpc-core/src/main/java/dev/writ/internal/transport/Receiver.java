@@ -11,6 +11,11 @@ public interface Receiver {
   /** The message is complete, and now the receiver's to release. */
   void accept(Payload message) throws IOException;
 
-  /** The message is being skipped, because it is too large or there is no room for it. */
-  void reject(Status status, String reason) throws IOException;
+  /**
+   * The message is being skipped, because it is too large or there is no room for it. Unless the
+   * receiver can do without it, that ends the connection.
+   */
+  default void reject(Status status, String reason) throws IOException {
+    throw new IOException(reason);
+  }
 }

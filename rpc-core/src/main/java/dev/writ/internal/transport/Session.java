@@ -11,11 +11,13 @@ public interface Session {
   /** Whether the peer has begun something that it must finish. */
   boolean isMidMessage();
 
-  /** Shows a sign of life, and asks for one if the wire can. */
-  void ping();
+  /** Shows a sign of life and asks for one, as far as the wire can. */
+  default void ping() {}
 
   /** Whether a live peer answers a ping, so that silence means it is gone. */
-  boolean hasPong();
+  default boolean hasPong() {
+    return false;
+  }
 
   /** Frees what is half received. */
   void release();

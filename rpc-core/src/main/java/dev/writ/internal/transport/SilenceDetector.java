@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class SilenceDetector {
   private static final int TICKS_PER_TIMEOUT = 6;
 
-  /** Two fewer: the silence begins somewhere within a tick, and timers may run late. */
+  /** Two fewer than a timeout has, since silence begins within a tick and timers may be late. */
   private static final int SILENT_TICKS_TO_GIVE_UP = 4;
 
   private final Link link;

@@ -33,10 +33,14 @@ public interface ClientSession extends Session {
   Decoder resultDecoder(RemoteMethod method);
 
   /** The id of the server's cache of replies to this client; empty if the wire does not tell it. */
-  OptionalLong cacheId();
+  default OptionalLong cacheId() {
+    return OptionalLong.empty();
+  }
 
   /** Only calls that have a stream ask for this, and only a wire with streams accepts them. */
-  StreamFrames streams();
+  default StreamFrames streams() {
+    throw new UnsupportedOperationException();
+  }
 
   /** What arrives. Frames for calls that are not awaited are ignored. */
   interface Events extends StreamFrames.Events {

@@ -13,7 +13,9 @@ public interface ClientWire {
   Payload writeArguments(RemoteMethod method, @Nullable Object[] arguments) throws IOException;
 
   /** Encodes an item of the stream parameter. Only a wire with streams is asked to. */
-  Payload writeItem(RemoteMethod method, Object item) throws IOException;
+  default Payload writeItem(RemoteMethod method, Object item) throws IOException {
+    throw new UnsupportedOperationException();
+  }
 
   /** The id of a client's nth call. */
   long callId(long n);

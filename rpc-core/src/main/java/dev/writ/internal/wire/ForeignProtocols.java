@@ -1,19 +1,26 @@
 package dev.writ.internal.wire;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.writ.internal.base.Printable;
+import io.netty.buffer.ByteBuf;
 import java.net.ProtocolException;
 import org.jspecify.annotations.Nullable;
 
 /** Tells from its first bytes, taken as Latin-1 text, what a peer of another kind seems to be. */
 public final class ForeignProtocols {
   /** How many bytes are worth looking at. */
-  public static final int ENOUGH = 200;
+  private static final int ENOUGH = 200;
 
   private static final int SHOWN = 40;
 
   private ForeignProtocols() {}
 
-  public static ProtocolException wrongServer(String first) {
+  /**
+   * What a client says of a server that began with {@code matched} and goes on with {@code rest}.
+   */
+  public static ProtocolException wrongServer(String matched, ByteBuf rest) {
+    String first = matched + rest.readString(Math.min(rest.readableBytes(), ENOUGH), ISO_8859_1);
     return new ProtocolException(
         "this is not the kind of server that the target names: " + guessServer(first));
   }

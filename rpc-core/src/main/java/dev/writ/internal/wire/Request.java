@@ -58,8 +58,12 @@ public interface Request {
   void sendFailure(Failure failure);
 
   /** Only calls that have a stream ask for this, and only a wire with streams accepts them. */
-  StreamFrames openStreams();
+  default StreamFrames openStreams() {
+    throw new UnsupportedOperationException();
+  }
 
   /** Reads an item of the stream parameter, and releases nothing. */
-  @Nullable Object readItem(Payload item, @Nullable HeldMemory holder) throws IOException;
+  default @Nullable Object readItem(Payload item, @Nullable HeldMemory holder) throws IOException {
+    throw new UnsupportedOperationException();
+  }
 }

@@ -30,7 +30,7 @@ final class EmbeddedLink extends Link implements Session, AutoCloseable {
   }
 
   private EmbeddedLink(Socket socket, Budget budget) {
-    super(socket, new Limits(1 << 30, 100, budget.limit(), SILENCE.toNanos()), budget);
+    super(socket, new Limits(1 << 30, 1 << 30, 100, budget.limit(), SILENCE.toNanos()), budget);
     this.socket = socket;
     this.budget = budget;
     socket.freezeTime();

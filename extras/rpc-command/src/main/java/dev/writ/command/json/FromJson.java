@@ -1,5 +1,6 @@
 package dev.writ.command.json;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -163,9 +164,7 @@ public record FromJson(ClassLoader loader) {
     } else {
       throw expected("an object, or an array of [key, value]", json, place);
     }
-    if (map.size() < count) {
-      throw new IllegalArgumentException(place + ": two keys are equal");
-    }
+    checkArgument(map.size() >= count, "%s: two keys are equal", place);
     return map;
   }
 
@@ -184,9 +183,7 @@ public record FromJson(ClassLoader loader) {
       throw expected("an object with " + names, json, place);
     }
     for (Object name : object.keySet()) {
-      if (!names.contains(name)) {
-        throw new IllegalArgumentException(place + ": there is no \"" + name + "\", only " + names);
-      }
+      checkArgument(names.contains(name), "%s: there is no \"%s\", only %s", place, name, names);
     }
     return object;
   }

@@ -137,13 +137,18 @@ public final class JsonText {
 
   /** One line, in which every character that a terminal could act on is escaped. */
   public static String format(@Nullable Object tree) {
+    return Printable.whole(compact(tree));
+  }
+
+  /** One line, with only the escapes that JSON demands. */
+  public static String compact(@Nullable Object tree) {
     StringWriter text = new StringWriter();
     try (JsonGenerator json = JSON.createGenerator(text)) {
       write(tree, json);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return Printable.whole(text.toString());
+    return text.toString();
   }
 
   private static void write(@Nullable Object tree, JsonGenerator json) throws IOException {

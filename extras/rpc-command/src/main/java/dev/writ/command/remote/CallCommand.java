@@ -1,5 +1,6 @@
 package dev.writ.command.remote;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -166,9 +167,7 @@ public final class CallCommand extends ServerCommand {
                 json -> {
                   String place = "item " + count.incrementAndGet();
                   Object item = values.value(json, type, place);
-                  if (item == null) {
-                    throw new IllegalArgumentException(place + ": a stream cannot hold null");
-                  }
+                  checkArgument(item != null, "%s: a stream cannot hold null", place);
                   items.emit(item);
                 });
           } catch (IllegalArgumentException e) {

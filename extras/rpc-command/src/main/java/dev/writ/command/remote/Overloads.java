@@ -106,11 +106,8 @@ final class Overloads {
       boolean streams =
           named.stream().anyMatch(candidate -> candidate.operation.streamParameter() >= 0);
       throw new IllegalArgumentException(
-          count
-              + (count == 1 ? " argument does" : " arguments do")
-              + " not fit "
-              + list(named)
-              + "."
+          "%s cannot be called with %d argument%s."
+                  .formatted(list(named), count, count == 1 ? "" : "s")
               + (streams ? " A stream's items come from standard input." : ""));
     }
     return sized;

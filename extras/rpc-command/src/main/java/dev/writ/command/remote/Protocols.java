@@ -1,5 +1,6 @@
 package dev.writ.command.remote;
 
+import static dev.writ.internal.schema.TypeNames.shortName;
 import static java.util.stream.Collectors.joining;
 
 import dev.writ.internal.base.Printable;
@@ -63,10 +64,6 @@ record Protocols(List<Schema> all) {
                             wanted.equals(name)
                                 || wanted.equals(name + "@" + schema.id().version())))
         .toList();
-  }
-
-  static String shortName(String name) {
-    return name.substring(Math.max(name.lastIndexOf('.'), name.lastIndexOf('$')) + 1);
   }
 
   private static String names(List<Schema> schemas) {

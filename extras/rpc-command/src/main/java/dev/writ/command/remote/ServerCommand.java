@@ -1,7 +1,10 @@
 package dev.writ.command.remote;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import dev.writ.client.RpcClient;
 import dev.writ.command.ClientSecurityOptions;
+import dev.writ.internal.wire.hadoop.HadoopWire;
 import dev.writ.rpc.CallOptions;
 import dev.writ.rpc.Outcome;
 import dev.writ.rpc.RpcException;
@@ -23,7 +26,6 @@ import picocli.CommandLine.Spec;
 @Command(sortOptions = false, abbreviateSynopsis = true)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 abstract class ServerCommand implements Callable<Integer> {
-  private static final String HADOOP = "hadoop://";
 
   @Spec CommandSpec spec;
 
@@ -73,9 +75,7 @@ abstract class ServerCommand implements Callable<Integer> {
     CallOptions options =
         waitForReady ? CallOptions.defaults().waitForReady() : CallOptions.defaults();
     if (timeoutSeconds != null) {
-      if (!(timeoutSeconds > 0)) {
-        throw new IllegalArgumentException("--timeout must be positive, but was " + timeoutSeconds);
-      }
+      checkArgument(timeoutSeconds > 0, "--timeout must be positive, but was %s", timeoutSeconds);
       options = options.deadline(Duration.ofNanos((long) Math.ceil(timeoutSeconds * 1e9)));
     }
     for (Map.Entry<String, String> entry : metadata.entrySet()) {
@@ -85,18 +85,16 @@ abstract class ServerCommand implements Callable<Integer> {
   }
 
   final boolean onHadoopsWire() {
-    return target.strip().startsWith(HADOOP);
+    return target.strip().startsWith(HadoopWire.PREFIX);
   }
 
   /** A proxy for one of the services that every Writ server has on the native wire. */
   final <T> T builtIn(Class<T> protocol) {
-    if (onHadoopsWire()) {
-      throw new IllegalArgumentException(
-          "Hadoop's wire has no health or descriptions. A Writ server gives them on the same port: "
-              + spec.qualifiedName()
-              + " "
-              + target.strip().replace(HADOOP, ""));
-    }
+    checkArgument(
+        !onHadoopsWire(),
+        "Hadoop's wire has no health or descriptions. A Writ server gives them on the same port: %s %s",
+        spec.qualifiedName(),
+        target.strip().replace(HadoopWire.PREFIX, ""));
     return proxy(protocol);
   }
 

@@ -1,5 +1,7 @@
 package dev.writ.command.remote;
 
+import static com.google.common.base.Preconditions.checkArgument;
+import static dev.writ.internal.schema.TypeNames.shortName;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -48,7 +50,7 @@ final class StandIns extends ClassLoader {
     String signature =
         parameters + (operation.result() == null ? "V" : loader.signature(operation.result()));
     loader.visitMembers();
-    String name = PACKAGE + identifier(Protocols.shortName(schema.interfaceName()));
+    String name = PACKAGE + identifier(shortName(schema.interfaceName()));
     return loader.define(
         ClassFiles.protocol(name, schema.id(), identifier(operation.name()), signature));
   }
@@ -63,13 +65,11 @@ final class StandIns extends ClassLoader {
         identifier(member.name());
         signature(member.type());
         if (type.kind() == Kind.SEALED) {
-          if (member.type().kind().isOpaque()) {
-            throw new IllegalArgumentException(
-                type.name()
-                    + " permits "
-                    + member.type().name()
-                    + ". Add the protocol's interface to --classpath.");
-          }
+          checkArgument(
+              !member.type().kind().isOpaque(),
+              "%s permits %s. Add the protocol's interface to --classpath.",
+              type.name(),
+              member.type().name());
           parents.computeIfAbsent(member.type(), orphan -> new ArrayList<>()).add(nameOf(type));
         }
       }

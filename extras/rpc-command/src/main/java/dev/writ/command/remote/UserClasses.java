@@ -107,7 +107,7 @@ final class UserClasses {
 
   ProtocolModel modelOf(Class<?> protocol) {
     ProtocolModel model = new ProtocolModel(protocol, settings.values());
-    model.methods().forEach(MethodCoders::of); // Refuses a type that cannot be sent.
+    MethodCoders.checkSendable(model);
     return model;
   }
 

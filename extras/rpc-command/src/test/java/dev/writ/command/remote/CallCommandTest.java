@@ -96,7 +96,7 @@ class CallCommandTest {
       textBlock =
           """
           Desk.pick     | 1                 | 2 | the arguments fit several of pick(Circle), pick(Group), pick(int), pick(long). Name one
-          Desk.nothing  | 1                 | 2 | 1 argument does not fit nothing().
+          Desk.nothing  | 1                 | 2 | nothing() cannot be called with 1 argument.
           Desk.pick(X)  | 1                 | 1 | there is no method Desk.pick(X). There are pick(Circle),
           Dask.pick     | 1                 | 1 | the server has no protocol Dask. It has dev.writ.command.
           pick          | 1                 | 2 | "pick" is not of the form Protocol.method.

@@ -2,7 +2,6 @@ package dev.writ.cli.names;
 
 import dev.writ.names.Entry;
 import dev.writ.names.NameClient;
-import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +34,7 @@ final class BindCommand extends RegistryCommand {
   @Nullable String old;
 
   @Override
-  int run(NameClient names) throws IOException {
+  int run(NameClient names) {
     Entry entry = Entry.of(name, address).withWeight(weight).withMetadata(metadata);
     if (ifAbsent && old != null) {
       throw new IllegalArgumentException("give --if-absent or --replace, not both");

@@ -36,7 +36,7 @@ final class ExportCommand extends RegistryCommand {
   }
 
   @Override
-  int run(NameClient names) throws IOException, InterruptedException {
+  int run(NameClient names) throws InterruptedException {
     print(snapshot(names));
     return 0;
   }
@@ -56,7 +56,7 @@ final class ExportCommand extends RegistryCommand {
         .orElse(0);
   }
 
-  private void print(List<Entry> entries) throws IOException {
+  private void print(List<Entry> entries) {
     List<Entry> permanent = entries.stream().filter(entry -> !entry.isLeased()).toList();
     JsonLines lines = new JsonLines(out());
     try (Progress progress = new Progress(err(), "Exported", permanent.size())) {

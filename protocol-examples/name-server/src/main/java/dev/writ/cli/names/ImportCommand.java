@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -34,7 +35,7 @@ final class ImportCommand extends RegistryCommand {
                   + " is empty, as it is after an export that failed or found nothing");
     }
     if (json) {
-      new JsonLines(out()).line(fields -> fields.writeNumberField("imported", count));
+      new JsonLines(out()).line(Map.of("imported", count));
     } else {
       out().println("imported " + count + (count == 1 ? " entry" : " entries"));
     }

@@ -1,55 +1,35 @@
 package dev.writ.cli.names;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
+import dev.writ.command.json.JsonText;
 import dev.writ.names.Entry;
 import dev.writ.names.Names;
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.Writer;
-import java.util.List;
+import java.io.PrintWriter;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Prints one JSON object a line. */
-record JsonLines(Writer out) {
-  private static final JsonFactory JSON = new JsonFactory();
-
-  interface Fields {
-    void writeTo(JsonGenerator fields) throws IOException;
-  }
-
-  void line(Fields fields) throws IOException {
-    StringWriter line = new StringWriter();
-    try (JsonGenerator json = JSON.createGenerator(line)) {
-      json.writeStartObject();
-      fields.writeTo(json);
-      json.writeEndObject();
-    }
+record JsonLines(PrintWriter out) {
+  /** The fields come in the map's order. */
+  void line(Map<String, ? extends @Nullable Object> fields) {
     // JSON lets through some characters that a terminal acts on.
-    out.write(Names.printable(line.toString()) + '\n');
+    out.write(Names.printable(JsonText.compact(fields)) + '\n');
   }
 
-  void entry(Entry entry) throws IOException {
-    line(fields -> fieldsOf(entry, fields));
+  void entry(Entry entry) {
+    entry(Map.of(), entry);
   }
 
-  void entries(List<Entry> entries) throws IOException {
-    for (Entry entry : entries) {
-      entry(entry);
-    }
-  }
-
-  static void fieldsOf(Entry entry, JsonGenerator fields) throws IOException {
-    fields.writeStringField("name", entry.name());
-    fields.writeStringField("address", entry.target());
-    fields.writeNumberField("weight", entry.weight());
-    fields.writeObjectFieldStart("metadata");
-    for (Map.Entry<String, String> pair : entry.metadata().entrySet()) {
-      fields.writeStringField(pair.getKey(), pair.getValue());
-    }
-    fields.writeEndObject();
+  /** Prints an entry's fields after some others. */
+  void entry(Map<String, ?> first, Entry entry) {
+    Map<String, Object> fields = new LinkedHashMap<>(first);
+    fields.put("name", entry.name());
+    fields.put("address", entry.target());
+    fields.put("weight", entry.weight());
+    fields.put("metadata", entry.metadata());
     if (entry.isLeased()) {
-      fields.writeBooleanField("leased", true);
+      fields.put("leased", true);
     }
+    line(fields);
   }
 }

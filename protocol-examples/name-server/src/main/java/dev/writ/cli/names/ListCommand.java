@@ -4,7 +4,6 @@ import dev.writ.names.Entry;
 import dev.writ.names.NameClient;
 import dev.writ.names.Names;
 import dev.writ.names.protocol.NameService;
-import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -18,7 +17,7 @@ final class ListCommand extends RegistryCommand {
   String prefix = Names.ROOT;
 
   @Override
-  int run(NameClient names) throws IOException {
+  int run(NameClient names) {
     TextTable table = TextTable.ofEntries(out());
     List<Entry> page = names.list(prefix, null, NameService.MAX_PAGE);
     if (page.isEmpty()) {
@@ -26,7 +25,7 @@ final class ListCommand extends RegistryCommand {
     }
     while (!page.isEmpty() && !out().checkError()) {
       if (json) {
-        new JsonLines(out()).entries(page);
+        page.forEach(new JsonLines(out())::entry);
       } else {
         table.entries(page);
       }

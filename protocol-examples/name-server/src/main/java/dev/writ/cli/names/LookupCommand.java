@@ -3,7 +3,6 @@ package dev.writ.cli.names;
 import dev.writ.names.Entry;
 import dev.writ.names.NameClient;
 import dev.writ.names.Names;
-import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -15,13 +14,13 @@ final class LookupCommand extends RegistryCommand {
   String name;
 
   @Override
-  int run(NameClient names) throws IOException {
+  int run(NameClient names) {
     List<Entry> entries = names.lookup(name);
     if (entries.isEmpty()) {
       return fail(Names.name(name) + " is not bound");
     }
     if (json) {
-      new JsonLines(out()).entries(entries);
+      entries.forEach(new JsonLines(out())::entry);
     } else {
       TextTable.ofEntries(out()).entries(entries);
     }

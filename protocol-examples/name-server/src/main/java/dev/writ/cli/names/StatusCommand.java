@@ -1,11 +1,10 @@
 package dev.writ.cli.names;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.writ.names.NameClient;
 import dev.writ.names.Names;
 import dev.writ.names.protocol.MemberStatus;
 import dev.writ.names.protocol.MemberStatus.Role;
-import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,7 +18,7 @@ final class StatusCommand extends RegistryCommand {
   private static final long PAUSE_MILLIS = 200;
 
   @Override
-  int run(NameClient names) throws IOException, InterruptedException {
+  int run(NameClient names) throws InterruptedException {
     long end = System.nanoTime() + timeout().toNanos();
     Map<String, Throwable> causes = new ConcurrentSkipListMap<>();
     List<MemberStatus> members = names.status(causes::put);
@@ -32,9 +31,7 @@ final class StatusCommand extends RegistryCommand {
         (member, cause) ->
             err().println(Names.printable("writ: " + member + ": " + cause.getMessage())));
     if (json) {
-      for (MemberStatus member : members) {
-        new JsonLines(out()).line(fields -> fieldsOf(member, fields));
-      }
+      members.forEach(member -> new JsonLines(out()).line(fieldsOf(member)));
     } else {
       printTable(members);
     }
@@ -66,16 +63,18 @@ final class StatusCommand extends RegistryCommand {
     table.print();
   }
 
-  private static void fieldsOf(MemberStatus member, JsonGenerator fields) throws IOException {
-    fields.writeStringField("member", member.member());
-    fields.writeStringField("role", role(member));
+  private static Map<String, Object> fieldsOf(MemberStatus member) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("member", member.member());
+    fields.put("role", role(member));
     if (member.role() != Role.UNREACHABLE) {
-      fields.writeNumberField("term", member.term());
-      fields.writeNumberField("revision", member.revision());
-      fields.writeNumberField("names", member.names());
-      fields.writeNumberField("leases", member.leases());
-      fields.writeNumberField("watchers", member.watchers());
+      fields.put("term", member.term());
+      fields.put("revision", member.revision());
+      fields.put("names", member.names());
+      fields.put("leases", member.leases());
+      fields.put("watchers", member.watchers());
     }
+    return fields;
   }
 
   private static String role(MemberStatus member) {

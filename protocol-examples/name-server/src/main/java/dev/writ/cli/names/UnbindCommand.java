@@ -2,7 +2,8 @@ package dev.writ.cli.names;
 
 import dev.writ.names.NameClient;
 import dev.writ.names.Names;
-import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -17,18 +18,15 @@ final class UnbindCommand extends RegistryCommand {
   @Nullable String address;
 
   @Override
-  int run(NameClient names) throws IOException {
+  int run(NameClient names) {
     String checked = Names.name(name);
     if (!(address == null ? names.unbind(checked) : names.unbind(checked, address))) {
       return fail(checked + " is not bound" + (address == null ? "" : " to " + address));
     }
     if (json) {
-      new JsonLines(out())
-          .line(
-              fields -> {
-                fields.writeStringField("name", checked);
-                fields.writeStringField("address", address);
-              });
+      Map<String, @Nullable String> fields = new LinkedHashMap<>(Map.of("name", checked));
+      fields.put("address", address);
+      new JsonLines(out()).line(fields);
     } else {
       out().println("unbound " + checked + (address == null ? "" : " -> " + address));
     }

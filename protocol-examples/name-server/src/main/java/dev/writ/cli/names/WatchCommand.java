@@ -1,12 +1,11 @@
 package dev.writ.cli.names;
 
+import com.google.common.collect.ImmutableMap;
 import dev.writ.names.Entry;
 import dev.writ.names.NameClient;
 import dev.writ.names.NameEvent;
 import dev.writ.names.NameListener;
 import dev.writ.names.Names;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import picocli.CommandLine.Command;
@@ -33,14 +32,10 @@ final class WatchCommand extends RegistryCommand implements NameListener {
 
   @Override
   public void onEvent(NameEvent event) {
-    try {
-      if (event instanceof NameEvent.Reset reset) {
-        print(reset);
-      } else if (event instanceof NameEvent.Change change) {
-        print(change.bound() ? "bound" : "unbound", change.revision(), change.entry());
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    if (event instanceof NameEvent.Reset reset) {
+      print(reset);
+    } else if (event instanceof NameEvent.Change change) {
+      print(change.bound() ? "bound" : "unbound", change.revision(), change.entry());
     }
     if (out().checkError()) { // which flushes too
       outputClosed.countDown();
@@ -59,15 +54,17 @@ final class WatchCommand extends RegistryCommand implements NameListener {
     outageShown.set(false);
   }
 
-  private void print(NameEvent.Reset reset) throws IOException {
+  private void print(NameEvent.Reset reset) {
     if (json) {
       new JsonLines(out())
           .line(
-              fields -> {
-                fields.writeStringField("event", "reset");
-                fields.writeNumberField("revision", reset.revision());
-                fields.writeNumberField("entries", reset.entries().size());
-              });
+              ImmutableMap.of(
+                  "event",
+                  "reset",
+                  "revision",
+                  reset.revision(),
+                  "entries",
+                  reset.entries().size()));
     } else {
       out().println(reset.revision() + " reset to " + reset.entries().size() + " entries");
     }
@@ -76,15 +73,9 @@ final class WatchCommand extends RegistryCommand implements NameListener {
     }
   }
 
-  private void print(String event, long revision, Entry entry) throws IOException {
+  private void print(String event, long revision, Entry entry) {
     if (json) {
-      new JsonLines(out())
-          .line(
-              fields -> {
-                fields.writeStringField("event", event);
-                fields.writeNumberField("revision", revision);
-                JsonLines.fieldsOf(entry, fields);
-              });
+      new JsonLines(out()).entry(ImmutableMap.of("event", event, "revision", revision), entry);
     } else {
       out().println(revision + " " + event + " " + entry);
     }

@@ -74,14 +74,14 @@ final class Binder {
   }
 
   private JavaType argumentOf(JavaType container, int index) throws UnsendableException {
-    if (container.arguments.isEmpty()) {
-      throw refusal(container.raw, " without type arguments. Say what it holds.");
+    if (container.arguments().isEmpty()) {
+      throw refusal(container.raw(), " without type arguments. Say what it holds.");
     }
-    return container.arguments.get(index);
+    return container.arguments().get(index);
   }
 
   private Coder coder(JavaType type, String place) throws UnsendableException {
-    Class<?> raw = type.raw;
+    Class<?> raw = type.raw();
     if (type.size() > WireType.MAX_ARGUMENT_DEPTH) {
       throw refusal(raw, ": its type arguments are too many, or grow without end.");
     }
@@ -108,7 +108,7 @@ final class Binder {
   }
 
   private @Nullable Coder container(JavaType type, String place) throws UnsendableException {
-    Class<?> raw = type.raw;
+    Class<?> raw = type.raw();
     if (raw.isArray()) {
       Class<?> element = raw.getComponentType();
       // The wire is little-endian, as most processors are, so that an array is a plain copy.
@@ -133,7 +133,7 @@ final class Binder {
   }
 
   private Coder userType(JavaType type) throws UnsendableException {
-    Class<?> raw = type.raw;
+    Class<?> raw = type.raw();
     if (raw.isEnum()) {
       reached.add(raw);
       return remember(type, EnumCoder.of(raw));
@@ -157,9 +157,9 @@ final class Binder {
 
   /** A Writable such as {@code EnumSetWritable<Color>} names its type arguments in its bytes. */
   private void reachArguments(JavaType type) {
-    for (JavaType argument : type.arguments) {
-      if (argument.raw.isEnum() || WritableType.isWritable(argument.raw)) {
-        reached.add(argument.raw);
+    for (JavaType argument : type.arguments()) {
+      if (argument.raw().isEnum() || WritableType.isWritable(argument.raw())) {
+        reached.add(argument.raw());
       }
       reachArguments(argument);
     }
@@ -173,13 +173,13 @@ final class Binder {
   private Coder record(JavaType type) throws UnsendableException {
     RecordCoder record;
     try {
-      record = remember(type, new RecordCoder(type.raw));
+      record = remember(type, new RecordCoder(type.raw()));
     } catch (IllegalArgumentException e) {
-      throw refusal(type.raw, ". " + e.getMessage());
+      throw refusal(type.raw(), ". " + e.getMessage());
     }
     List<Slot> slots = new ArrayList<>();
-    for (RecordComponent component : type.raw.getRecordComponents()) {
-      String place = type.raw.getSimpleName() + "." + component.getName();
+    for (RecordComponent component : type.raw().getRecordComponents()) {
+      String place = type.raw().getSimpleName() + "." + component.getName();
       try {
         slots.add(slot(type.resolve(component.getGenericType()), place));
       } catch (UnsendableException e) {
@@ -202,11 +202,11 @@ final class Binder {
     Map<String, JavaType> subtypes = new TreeMap<>(); // Reflection promises no order.
     collectSubtypes(type, subtypes);
     List<Class<?>> classes =
-        subtypes.values().stream().<Class<?>>map(subtype -> subtype.raw).toList();
-    SealedCoder sealed = remember(type, new SealedCoder(type.raw, classes));
+        subtypes.values().stream().<Class<?>>map(subtype -> subtype.raw()).toList();
+    SealedCoder sealed = remember(type, new SealedCoder(type.raw(), classes));
     List<Coder> coders = new ArrayList<>();
     for (JavaType subtype : subtypes.values()) {
-      coders.add(coder(subtype, subtype.raw.getSimpleName()));
+      coders.add(coder(subtype, subtype.raw().getSimpleName()));
     }
     sealed.define(coders);
     return sealed;
@@ -215,18 +215,18 @@ final class Binder {
   /** Sealed types under a sealed type are flattened, so that regrouping them breaks no peer. */
   private void collectSubtypes(JavaType parent, Map<String, JavaType> subtypes)
       throws UnsendableException {
-    for (Class<?> permitted : parent.raw.getPermittedSubclasses()) {
+    for (Class<?> permitted : parent.raw().getPermittedSubclasses()) {
       JavaType subtype = parent.subtype(permitted);
       if (isBoundAsSealed(permitted)) {
         collectSubtypes(subtype, subtypes);
         continue;
       }
       JavaType namesake = subtypes.putIfAbsent(permitted.getSimpleName(), subtype);
-      if (namesake != null && namesake.raw != permitted) {
+      if (namesake != null && namesake.raw() != permitted) {
         throw refusal(
             permitted,
             " beside %s: subtypes of a sealed type are known by their simple names. Rename one."
-                .formatted(namesake.raw.getName()));
+                .formatted(namesake.raw().getName()));
       }
     }
   }

@@ -15,16 +15,8 @@ import org.jspecify.annotations.Nullable;
  * A class and its type arguments, with every wildcard and unknown variable replaced by its bound.
  * An array has its element as its one argument, and a raw type has none.
  */
-final class JavaType {
+record JavaType(Class<?> raw, List<JavaType> arguments) {
   private static final JavaType OBJECT = new JavaType(Object.class, List.of());
-
-  final Class<?> raw;
-  final List<JavaType> arguments;
-
-  private JavaType(Class<?> raw, List<JavaType> arguments) {
-    this.raw = raw;
-    this.arguments = arguments;
-  }
 
   static JavaType of(Type type) {
     return of(type, Map.of());
@@ -101,15 +93,5 @@ final class JavaType {
   /** How many classes this type mentions, itself included. */
   int size() {
     return 1 + arguments.stream().mapToInt(JavaType::size).sum();
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof JavaType that && raw == that.raw && arguments.equals(that.arguments);
-  }
-
-  @Override
-  public int hashCode() {
-    return 31 * raw.hashCode() + arguments.hashCode();
   }
 }

@@ -1,7 +1,5 @@
 package dev.writ.internal.wire.hadoop;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.writ.internal.message.Payload;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.transport.FrameReader;
@@ -13,14 +11,11 @@ import dev.writ.internal.wire.Decoder;
 import dev.writ.internal.wire.ForeignProtocols;
 import dev.writ.internal.wire.Login;
 import dev.writ.internal.wire.OutgoingCall;
-import dev.writ.internal.wire.StreamFrames;
-import dev.writ.rpc.Status;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.net.ProtocolException;
-import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -100,11 +95,10 @@ final class HadoopClientSession extends FrameReader implements ClientSession {
       heard = true;
       int first = in.getUnsignedByte(in.readerIndex());
       if (first >= LOWEST_FOREIGN_BYTE && first > link.limits().messageBytes() >> 24) {
-        String start =
-            in.readString(Math.min(in.readableBytes(), ForeignProtocols.ENOUGH), ISO_8859_1);
+
         throw first == 0xff
             ? new ProtocolException("the server speaks a version of Hadoop's wire before 9")
-            : ForeignProtocols.wrongServer(start);
+            : ForeignProtocols.wrongServer("", in);
       }
     }
     super.read(in);
@@ -126,7 +120,7 @@ final class HadoopClientSession extends FrameReader implements ClientSession {
     if (headerIsHere) {
       receive(head, limit, answer(ResponseHeader.read(head)));
     } else {
-      receive(head, Math.max(limit, 1 << 20), new LongHeader());
+      receive(head, Math.max(limit, 1 << 20), this::longFrame);
     }
   }
 
@@ -160,41 +154,18 @@ final class HadoopClientSession extends FrameReader implements ClientSession {
   public void sendCancel(long callId) {}
 
   @Override
-  public OptionalLong cacheId() {
-    return OptionalLong.empty();
-  }
-
-  @Override
-  public StreamFrames streams() {
-    throw HadoopWire.noStreams();
-  }
-
-  @Override
   public void ping() {
     if (started) {
       sendControl(Frames.PING, out -> {});
     }
   }
 
-  @Override
-  public boolean hasPong() {
-    return false;
-  }
-
-  /** Gathers a frame whose header is too long to have come as one head, as with a stack trace. */
-  private final class LongHeader implements Receiver {
-    @Override
-    public void accept(Payload whole) throws IOException {
-      ByteBuf frame = Unpooled.wrappedBuffer(whole.moveToHeap().bytes());
-      Receiver receiver = answer(ResponseHeader.read(frame));
-      if (receiver != null) {
-        receiver.accept(Payload.of(ByteBufUtil.getBytes(frame)));
-      }
-    }
-
-    @Override
-    public void reject(Status status, String reason) throws IOException {
-      throw new IOException(reason);
+  /** Reads a frame whose header was too long to come as one head, as with a stack trace. */
+  private void longFrame(Payload whole) throws IOException {
+    ByteBuf frame = Unpooled.wrappedBuffer(whole.moveToHeap().bytes());
+    Receiver receiver = answer(ResponseHeader.read(frame));
+    if (receiver != null) {
+      receiver.accept(Payload.of(ByteBufUtil.getBytes(frame)));
     }
   }
 }

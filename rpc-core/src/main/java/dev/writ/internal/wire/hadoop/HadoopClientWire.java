@@ -33,10 +33,8 @@ final class HadoopClientWire implements ClientWire {
     this.protocol = protocol;
     this.user = user;
     this.messageLimit = messageLimit;
+    MethodCoders.checkSendable(protocol); // A type that only this wire lacks fails only its calls.
     for (RemoteMethod method : protocol.methods()) {
-      // A type that no wire can carry is refused now. One that only this wire lacks fails its
-      // calls.
-      var unused = MethodCoders.of(method);
       methods.put(
           method,
           new Bound(new HadoopMethod(method, protocol.policy()), CallHead.of(method).encode()));
@@ -81,11 +79,6 @@ final class HadoopClientWire implements ClientWire {
       bound.method.writeArguments(out, arguments);
       return out.finish();
     }
-  }
-
-  @Override
-  public Payload writeItem(RemoteMethod method, Object item) {
-    throw HadoopWire.noStreams();
   }
 
   @Override

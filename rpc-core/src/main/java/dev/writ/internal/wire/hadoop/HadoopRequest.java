@@ -9,7 +9,6 @@ import dev.writ.internal.message.Failure;
 import dev.writ.internal.message.Payload;
 import dev.writ.internal.protocol.ServedMethod;
 import dev.writ.internal.wire.Request;
-import dev.writ.internal.wire.StreamFrames;
 import java.io.IOException;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -105,15 +104,5 @@ final class HadoopRequest extends HeldMemory implements Request {
   @Override
   public void sendFailure(Failure failure) {
     session.sendError(header.callId(), HadoopError.ofCall(failure));
-  }
-
-  @Override
-  public StreamFrames openStreams() {
-    throw HadoopWire.noStreams();
-  }
-
-  @Override
-  public @Nullable Object readItem(Payload item, @Nullable HeldMemory holder) {
-    throw HadoopWire.noStreams();
   }
 }

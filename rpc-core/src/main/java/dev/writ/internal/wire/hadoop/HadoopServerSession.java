@@ -20,7 +20,10 @@ import java.util.OptionalLong;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The server's side of a connection on Hadoop's wire. Owned by its event loop. */
+/**
+ * The server's side of a connection on Hadoop's wire. It never pings, because a Hadoop client drops
+ * the connection at any frame that it did not ask for. Owned by its event loop.
+ */
 final class HadoopServerSession extends FrameReader implements ServerSession {
   final Link link;
   private final ServiceDirectory directory;
@@ -164,15 +167,6 @@ final class HadoopServerSession extends FrameReader implements ServerSession {
     if (clientIsWrit) {
       link.outbox().sendNow(out -> ResponseHeader.success(Frames.DRAIN).writeFrame(out, 0));
     }
-    return false;
-  }
-
-  /** A Hadoop client drops the connection at any frame that it did not ask for. */
-  @Override
-  public void ping() {}
-
-  @Override
-  public boolean hasPong() {
     return false;
   }
 }

@@ -1,6 +1,5 @@
 package dev.writ.internal.wire.writ;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import dev.writ.internal.base.TooLargeException;
@@ -72,9 +71,7 @@ final class NativeClientSession extends NativeSession implements ClientSession {
 
   @Override
   IOException wrongPreamble(String matched, ByteBuf rest) {
-    return ForeignProtocols.wrongServer(
-        matched
-            + rest.readString(Math.min(rest.readableBytes(), ForeignProtocols.ENOUGH), ISO_8859_1));
+    return ForeignProtocols.wrongServer(matched, rest);
   }
 
   @Override

@@ -11,7 +11,6 @@ import dev.writ.internal.transport.Outbox;
 import dev.writ.internal.transport.Receiver;
 import dev.writ.internal.transport.Session;
 import dev.writ.internal.wire.StreamFrames;
-import dev.writ.rpc.Status;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
@@ -121,7 +120,11 @@ abstract class NativeSession extends FrameReader implements Session, StreamFrame
         if (unread(head) == head.readableBytes()) {
           whole(type, id, head);
         } else {
-          receive(head, Frames.LONGEST, new LongFrame(type, id));
+          // A description or a failure that is too long to have come as one head.
+          receive(
+              head,
+              Frames.LONGEST,
+              all -> whole(type, id, Unpooled.wrappedBuffer(all.moveToHeap().bytes())));
         }
       }
     }
@@ -365,26 +368,5 @@ abstract class NativeSession extends FrameReader implements Session, StreamFrame
 
   private static void writePartHead(ByteBuf out, long callId, int size) {
     Frames.end(out, Frames.begin(out, Frames.PART, 0, callId), size);
-  }
-
-  /** Gathers a description or a failure that is too long to have come as one head. */
-  private final class LongFrame implements Receiver {
-    private final int type;
-    private final long id;
-
-    LongFrame(int type, long id) {
-      this.type = type;
-      this.id = id;
-    }
-
-    @Override
-    public void accept(Payload fields) throws IOException {
-      whole(type, id, Unpooled.wrappedBuffer(fields.moveToHeap().bytes()));
-    }
-
-    @Override
-    public void reject(Status status, String reason) throws IOException {
-      throw new IOException(reason);
-    }
   }
 }

@@ -13,7 +13,6 @@ import dev.writ.internal.transport.Link;
 import dev.writ.internal.wire.ClientSession;
 import dev.writ.internal.wire.ClientWire;
 import dev.writ.internal.wire.Dialect;
-import dev.writ.internal.wire.ServerSession;
 import dev.writ.internal.wire.ServerWire;
 import java.io.IOException;
 import java.util.Map;
@@ -79,17 +78,8 @@ public final class NativeWire {
   public static ServerWire forServer(Values values, Services services) {
     NativeWire wire = new NativeWire(values);
     services.all().forEach(service -> wire.bind(service.protocol()));
-    return new ServerWire() {
-      @Override
-      public Dialect dialect() {
-        return DIALECT;
-      }
-
-      @Override
-      public ServerSession accept(Link link, ServerSession.Events events) {
-        return new NativeServerSession(link, wire, services, events);
-      }
-    };
+    return new ServerWire(
+        DIALECT, (link, events) -> new NativeServerSession(link, wire, services, events));
   }
 
   /** Encodes a result or a stream item. */
