@@ -19,6 +19,7 @@
     <module>rpc-command</module>
     <module>rpc-shaded</module>
     <module>rpc-tests</module>
+    <module>language-tests</module>
     <module>hadoop-tests</module>
     <module>packaging-tests</module>
     <module>benchmarks</module>

@@ -22,6 +22,8 @@ class LayersTest {
           "codec.bytes",
           "codec.classes",
           "codec.object",
+          "codec.jdk",
+          "codec.fields",
           "codec.value",
           "threads",
           "message",

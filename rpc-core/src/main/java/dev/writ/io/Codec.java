@@ -6,15 +6,15 @@ import java.io.DataOutput;
 import java.io.IOException;
 
 /**
- * Turns the values of one type into bytes and back. Implement it to send a type that is not a
- * Writable or a record. One codec serves all threads at once.
+ * Turns the values of one type into bytes and back. Implement it to send a type that Writ has no
+ * encoding for. One codec serves all threads at once.
  */
 public interface Codec<T> {
   /**
-   * Derives the codec of a record, or of any other type that a protocol can use without a
-   * registered codec. It writes the components in order and nothing else, as a hand-written
-   * Writable would: {@code record Pair(String first, String second)} gives the bytes of two {@link
-   * Text}s. So it refuses null, and bytes can only be read by the declaration that wrote them.
+   * Derives the codec of a record, or of any other type that a protocol can use without a codec. It
+   * writes the components in order and nothing else, as a hand-written Writable would: {@code
+   * record Pair(String first, String second)} gives the bytes of two {@link Text}s. So it refuses
+   * null, and bytes can only be read by the declaration that wrote them.
    *
    * @throws IllegalArgumentException if the type, or one inside it, cannot be encoded
    */

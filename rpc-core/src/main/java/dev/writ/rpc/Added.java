@@ -6,8 +6,11 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Older peers may leave this component out; it then reads as zero, empty or null. */
+/**
+ * Older peers may leave this component or field out. It then keeps the default that its class gives
+ * it, or else reads as zero, empty or null.
+ */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.RECORD_COMPONENT)
+@Target({ElementType.RECORD_COMPONENT, ElementType.FIELD})
 public @interface Added {}

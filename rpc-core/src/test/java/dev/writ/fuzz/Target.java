@@ -16,6 +16,7 @@ interface Target {
       case "native-wire" -> WireTarget.ofNativeWire();
       case "hadoop-wire" -> WireTarget.ofHadoopWire();
       case "writables" -> new WritablesTarget();
+      case "values" -> new ValuesTarget();
       default -> throw new IllegalArgumentException("There is no fuzz target " + name);
     };
   }

@@ -198,7 +198,7 @@ class CodecTest {
         .isThrownBy(() -> Codec.of(Upload.class))
         .withMessageEndingWith(
             "in Upload.file, java.io.File cannot be encoded."
-                + " Use a Writable, a record, an enum or a built-in type.");
+                + " It names a file on one machine. Send the content, or the path as a String.");
   }
 
   @Test

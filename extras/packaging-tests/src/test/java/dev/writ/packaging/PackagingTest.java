@@ -105,6 +105,16 @@ class PackagingTest {
   }
 
   @Test
+  void shadedJarsCarryTheApplicationsOwnGuava() throws Exception {
+    String path =
+        pathOf(
+            List.of(Path.of("target/test-classes")), SHADED, OTHERS, jars("guava|failureaccess"));
+
+    assertThat(run(java("-cp", path, GuavaProgram.class.getName())).orFail())
+        .contains("{all=[1, 2]}");
+  }
+
+  @Test
   void shadedJarsHoldNothingThatCouldClash() throws IOException {
     for (Path jar : SHADED) {
       try (ZipFile zip = new ZipFile(jar.toFile())) {

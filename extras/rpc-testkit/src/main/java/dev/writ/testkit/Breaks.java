@@ -2,6 +2,7 @@ package dev.writ.testkit;
 
 import com.google.errorprone.annotations.FormatMethod;
 import dev.writ.internal.codec.value.Kind;
+import dev.writ.internal.codec.value.NumberType;
 import dev.writ.internal.codec.value.WireType;
 import dev.writ.internal.codec.value.WireType.Member;
 import dev.writ.internal.protocol.RemoteMethod.Resend;
@@ -106,9 +107,17 @@ final class Breaks {
     };
   }
 
-  /** Returns whether both are the same type, even if their members differ. */
-  private boolean compareParts(WireType before, WireType after, boolean inResult) {
-    if (before.kind() != after.kind()
+  /** Returns whether each can stand for the other, even if their members differ. */
+  private boolean compareParts(WireType was, WireType is, boolean inResult) {
+    WireType before = was.unboxed();
+    WireType after = is.unboxed();
+    NumberType narrow = NumberType.of(before);
+    NumberType wide = NumberType.of(after);
+    if (narrow != null && wide != null) {
+      return narrow.widensTo(wide);
+    }
+    boolean areSequences = before.kind().isSequence() && after.kind().isSequence();
+    if ((before.kind() != after.kind() && !areSequences)
         || (before.kind().isOpaque() && !before.name().equals(after.name()))) {
       return false;
     }

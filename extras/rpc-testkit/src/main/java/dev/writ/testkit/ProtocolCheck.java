@@ -37,7 +37,7 @@ public final class ProtocolCheck {
     return new ProtocolCheck(requireNonNull(protocol, "protocol"));
   }
 
-  /** Registers a codec that the protocol needs, as on a client or a server. */
+  /** Registers a codec that the protocol needs and does not declare, as on a client or a server. */
   public <T> ProtocolCheck codec(Class<T> type, Codec<T> codec) {
     settings.codec(type, codec);
     return this;

@@ -3,6 +3,8 @@ package dev.writ.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.writ.internal.call.SharedSettings;
+import dev.writ.internal.protocol.ProtocolModel;
 import dev.writ.internal.schema.Schema;
 import dev.writ.io.Codec;
 import dev.writ.io.Text;
@@ -13,6 +15,7 @@ import dev.writ.rpc.Protocol;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -152,6 +155,11 @@ class ProtocolCheckTest {
           Color                             | Colour
           @Idempotent                       | ''
           ProtocolCheckTest$Shop            | OldShop
+          double radius;                    | float radius;
+          double radius;                    | Integer radius;
+          Integer total                     | int total
+          List<Shape>                       | Set<Shape>
+          int[]                             | List<Short>
           """)
   void allows(String now, String before) throws IOException {
     assertThat(SAVED).contains(now);
@@ -170,10 +178,10 @@ class ProtocolCheckTest {
           Stream<Page#2>    | Page#2              | is gone, or has other streams
           int[]             | long[]              | Parameter 1 of tag(long[], Stream<Map<String, UUID>>) was long[] and is now int[].
           String, UUID      | String, String      | was Map<String, String> and is now Map<String, UUID>.
-          double radius;    | float radius;       | Circle.radius was float and is now double.
+          double radius;    | long radius;        | Circle.radius was long and is now double.
           double radius;    | ''                  | Circle.radius is new, and old peers do not send it. Make it an Optional or mark it @Added.
           double radius;    | double radius; int x; | Circle.x is gone, but old peers need it.
-          Integer total     | int total           | Page.total was int and is now Integer.
+          Integer total     | Float total         | Page.total was Float and is now Integer.
           Text[]            | BytesWritable[]     | Page.items was Writable org.apache.hadoop.io.BytesWritable[]
           RED;              | RED; BLUE;          | Color.BLUE is gone, but old peers may send it.
           Circle;           | ''                  | Shape.Circle is new, and old clients cannot read it in a result.
@@ -185,6 +193,44 @@ class ProtocolCheckTest {
         .isInstanceOf(AssertionError.class)
         .hasMessageStartingWith("Shop would break peers of the release in ")
         .hasMessageContaining(complaint);
+  }
+
+  enum Currency {
+    GOLD
+  }
+
+  @Protocol(name = "bank")
+  interface Bank {
+    BigDecimal rate(Currency own, java.util.Currency real);
+  }
+
+  /** Released tools must be able to parse this, and released files may use any of these names. */
+  @Test
+  void aValueOfTheJdkIsDeclaredLikeAnyCodec() throws IOException {
+    String saved =
+        """
+        protocol bank version 1 interface dev.writ.testkit.ProtocolCheckTest$Bank {
+          BigDecimal rate(Currency, Currency#2);
+        }
+
+        codec BigDecimal = built-in.BigDecimal;
+
+        enum Currency {
+          GOLD;
+        }
+
+        codec Currency#2 = built-in.Currency;
+        """;
+    assertThat(Schema.of(new ProtocolModel(Bank.class, new SharedSettings().values())))
+        .hasToString(saved);
+    Path file = dir.resolve("Bank.writ");
+    ProtocolCheck check = ProtocolCheck.of(Bank.class);
+    check.against(Files.writeString(file, saved));
+    check.against(Files.writeString(file, saved.replace("BigDecimal rate", "long rate")));
+
+    Files.writeString(file, saved.replace("built-in.Big", "java.math.Big"));
+    assertThatThrownBy(() -> check.against(file))
+        .hasMessageContaining("was codec java.math.BigDecimal and is now BigDecimal.");
   }
 
   @Protocol(name = "painter")

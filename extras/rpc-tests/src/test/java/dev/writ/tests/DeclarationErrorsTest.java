@@ -14,10 +14,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** What cannot be a protocol is refused at once, with the place and the remedy. */
-@SuppressWarnings("UnusedMethod") // The methods are only there to be refused.
+@SuppressWarnings({"UnusedMethod", "UnusedVariable"}) // They are only there to be refused.
 class DeclarationErrorsTest {
   private static final String REMEDY =
-      " cannot be sent. Use a Writable, a record, an enum or a built-in type, or register a Codec for it.";
+      " cannot be sent. It names a file on one machine. Send the content, or the path as a String.";
 
   @RegisterExtension final Loopback rpc = new Loopback();
 
@@ -53,6 +53,43 @@ class DeclarationErrorsTest {
       CompletableFuture<List<File>> list();
     }
     assertRefused(Folder.class, () -> null, "Folder.list, result: java.io.File" + REMEDY);
+  }
+
+  record Upload(File file, String name, File backup) {}
+
+  @Test
+  void oneRefusalListsEveryOffenderAndEachFieldOnce() {
+    interface Store {
+      File put(Upload upload, File folder);
+
+      default void putAll(List<Upload> uploads) {}
+
+      @Idempotent
+      @AtMostOnce
+      default void clear() {}
+    }
+    assertRefused(
+        Store.class,
+        (upload, folder) -> folder,
+        String.join(
+            "\n  ",
+            "Store has 5 problems:",
+            "Store.clear: @Idempotent and @AtMostOnce exclude each other. Keep one.",
+            "Store.put, parameter 1: in Upload.file, java.io.File" + REMEDY,
+            "Store.put, parameter 1: in Upload.backup, java.io.File" + REMEDY,
+            "Store.put, parameter 2: java.io.File" + REMEDY,
+            "Store.put, result: java.io.File" + REMEDY));
+
+    interface Shelf {
+      File get();
+
+      default void put(File file) {}
+    }
+    assertRefused(
+        Shelf.class,
+        () -> null,
+        "Shelf has 2 problems:\n  Shelf.get, result: java.io.File%s\n  Shelf.put, parameter 1: java.io.File%s"
+            .formatted(REMEDY, REMEDY));
   }
 
   @Test

@@ -4,6 +4,7 @@ import static dev.writ.tests.Wire.NATIVE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.google.common.base.Throwables;
 import com.google.common.reflect.Reflection;
 import dev.writ.rpc.Status;
 import java.io.InterruptedIOException;
@@ -20,9 +21,15 @@ import java.sql.SQLException;
 import java.sql.SQLIntegrityConstraintViolationException;
 import java.text.ParseException;
 import java.time.LocalDate;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeParseException;
+import java.util.Collection;
+import java.util.List;
 import java.util.MissingFormatArgumentException;
 import java.util.MissingResourceException;
+import java.util.OptionalInt;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -158,6 +165,37 @@ class ExceptionFieldsTest {
         }
       }
     }
+  }
+
+  static class Line {
+    String product = "tea";
+    SortedSet<ZonedDateTime> deliveries = new TreeSet<>();
+  }
+
+  static final class OutOfStock extends Exception {
+    final Collection<Line> lines = List.of(new Line());
+    final OptionalInt left = OptionalInt.of(2);
+    final BigDecimal vast = new BigDecimal("1E+2000000000");
+    final Exception reason = new IllegalStateException("a secret");
+
+    OutOfStock() {
+      super("none left", new IllegalStateException("another secret"));
+    }
+  }
+
+  @Test
+  void beansAndContainersArriveButCausesDoNot() {
+    OutOfStock thrown = new OutOfStock();
+    thrown.lines.forEach(line -> line.deliveries.add(ZonedDateTime.parse("2027-01-04T10:00Z")));
+
+    OutOfStock arrived = send(NATIVE, thrown);
+
+    assertThat(arrived.lines).usingRecursiveComparison().isEqualTo(thrown.lines);
+    assertThat(arrived.left).hasValue(2);
+    assertThat(arrived.reason).isNull();
+    assertThat(arrived.vast).isNull();
+    assertThat(arrived.getSuppressed()[0]).hasMessageEndingWith("[vast]");
+    assertThat(Throwables.getStackTraceAsString(arrived)).doesNotContain("secret");
   }
 
   @Test

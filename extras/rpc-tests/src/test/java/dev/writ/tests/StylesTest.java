@@ -119,7 +119,7 @@ class StylesTest {
     serveEchoes(Later.class);
     assertThat(proxy(Later.class, wire).missing().join()).isNull();
     assertFails(BAD_MESSAGE, EXECUTED, proxy(Blocking.class, wire)::missing)
-        .hasMessageEndingWith("Expected int, but the data holds null");
+        .hasMessageContaining("Expected int, but the data holds null");
   }
 
   interface Store<T extends Writable> {

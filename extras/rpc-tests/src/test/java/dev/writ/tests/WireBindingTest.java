@@ -26,7 +26,7 @@ class WireBindingTest {
     for (int attempt = 0; attempt < 2; attempt++) {
       assertThatIllegalArgumentException()
           .isThrownBy(() -> rpc.client().proxy(Files.class, target))
-          .withMessageStartingWith("Files.put, parameter 2: java.io.File cannot be sent. Use a");
+          .withMessageStartingWith("Files.put, parameter 2: java.io.File cannot be sent.");
     }
   }
 }

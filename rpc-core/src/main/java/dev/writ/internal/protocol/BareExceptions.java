@@ -2,6 +2,7 @@ package dev.writ.internal.protocol;
 
 import dev.writ.internal.codec.classes.Access;
 import dev.writ.internal.codec.classes.PerClass;
+import dev.writ.internal.codec.classes.Supertypes;
 import dev.writ.io.DataOutputBuffer;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
@@ -63,7 +64,7 @@ final class BareExceptions {
   private static Optional<Class<?>> defineSubclass(Class<?> type) {
     try {
       BareExceptions.class.getModule().addReads(type.getModule());
-      boolean ofJdk = LocalMethods.isOfJdk(type);
+      boolean ofJdk = Supertypes.isOfJdk(type);
       MethodHandles.Lookup lookup = ofJdk ? MethodHandles.lookup() : Access.lookupIn(type);
       String prefix = BareExceptions.class.getPackageName() + ".";
       String name =

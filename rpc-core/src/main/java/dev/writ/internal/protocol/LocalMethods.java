@@ -1,6 +1,7 @@
 package dev.writ.internal.protocol;
 
 import dev.writ.internal.codec.classes.Access;
+import dev.writ.internal.codec.classes.Supertypes;
 import dev.writ.rpc.Local;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
@@ -18,7 +19,7 @@ public final class LocalMethods {
         || (method.isDefault()
             && (method.isBridge()
                 || method.isAnnotationPresent(Local.class)
-                || isOfJdk(method.getDeclaringClass())));
+                || Supertypes.isOfJdk(method.getDeclaringClass())));
   }
 
   public static boolean isClose(Class<?> protocol, Method method) {
@@ -41,11 +42,6 @@ public final class LocalMethods {
         .asFixedArity()
         .bindTo(proxy)
         .invokeWithArguments(arguments);
-  }
-
-  static boolean isOfJdk(Class<?> type) {
-    ClassLoader loader = type.getClassLoader();
-    return loader == null || loader == ClassLoader.getPlatformClassLoader();
   }
 
   private static boolean isOfObject(Method method) {

@@ -6,6 +6,7 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A method's values in Writ's own encoding, which the native wire sends and a schema describes.
@@ -15,29 +16,48 @@ import java.util.function.IntFunction;
  * @param result the result, or one item of it; empty for {@code void}
  */
 public record MethodCoders(Tuple arguments, Tuple streamItem, Tuple result) {
-  /** Throws unless the native wire can carry all of a protocol, as it must on any wire. */
-  public static void checkSendable(ProtocolModel protocol) {
-    protocol.methods().forEach(MethodCoders::of);
+  /** Throws the method's declaration error if any of its types cannot be sent. */
+  public static MethodCoders of(RemoteMethod method) {
+    Mistakes mistakes = new Mistakes(method.toString());
+    MethodCoders coders = bind(method, mistakes);
+    if (coders == null) {
+      throw mistakes.refusal();
+    }
+    return coders;
   }
 
-  /** Throws the method's declaration error if one of its types cannot be sent. */
-  public static MethodCoders of(RemoteMethod method) {
+  /** Throws one declaration error that lists all the protocol's types that cannot be sent. */
+  public static void checkSendable(ProtocolModel protocol) {
+    Mistakes mistakes = new Mistakes(protocol.type().getSimpleName());
+    protocol.methods().forEach(method -> bind(method, mistakes));
+    if (!mistakes.isEmpty()) {
+      throw mistakes.refusal();
+    }
+  }
+
+  /** Null if it has found mistakes. */
+  static @Nullable MethodCoders bind(RemoteMethod method, Mistakes mistakes) {
     int stream = method.takesStream() ? method.streamParameter() : method.arity();
     List<Type> values = new ArrayList<>(method.signature().parameters());
     List<Type> items =
         method.takesStream() ? List.of(Signature.content(values.remove(stream))) : List.of();
     List<Type> results = method.isVoid() ? List.of() : List.of(method.signature().result());
-    return new MethodCoders(
-        tuple(method, values, i -> RemoteMethod.parameter(i < stream ? i : i + 1)),
-        tuple(method, items, i -> RemoteMethod.parameter(stream)),
-        tuple(method, results, i -> ", result"));
+    Tuple arguments =
+        tuple(method, values, i -> RemoteMethod.parameter(i < stream ? i : i + 1), mistakes);
+    Tuple item = tuple(method, items, i -> RemoteMethod.parameter(stream), mistakes);
+    Tuple result = tuple(method, results, i -> ", result", mistakes);
+    return arguments == null || item == null || result == null
+        ? null
+        : new MethodCoders(arguments, item, result);
   }
 
-  private static Tuple tuple(RemoteMethod method, List<Type> members, IntFunction<String> place) {
+  private static @Nullable Tuple tuple(
+      RemoteMethod method, List<Type> members, IntFunction<String> place, Mistakes mistakes) {
     try {
       return method.types.tuple(members);
     } catch (UnsendableException e) {
-      throw method.mistake(place.apply(e.position()), String.valueOf(e.getMessage()));
+      e.offenders().forEach(each -> mistakes.add(method + place.apply(each.position()), each));
+      return null;
     }
   }
 }

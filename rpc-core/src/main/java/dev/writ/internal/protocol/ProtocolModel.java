@@ -42,14 +42,23 @@ public final class ProtocolModel {
 
     List<Signature> signatures = groups.stream().map(Signature::merge).toList();
     List<Type> sent = signatures.stream().flatMap(each -> each.sentTypes().stream()).toList();
-    ProtocolTypes types = values.typesOf(type, sent);
+    ProtocolTypes types = values.typesOf(type, sent, new DeclaredCodecs(type)::find);
     this.policy = types.policy();
+    Mistakes mistakes = new Mistakes(type.getSimpleName());
     for (List<Signature> group : groups) {
       Signature signature = Signature.merge(group);
       List<Signature> overloads = signatures.stream().filter(signature::overloads).toList();
-      RemoteMethod method = new RemoteMethod(type, id, signature, overloads, types);
-      methods.add(method);
-      group.forEach(declaration -> byDeclaration.put(declaration.method(), method));
+      try {
+        RemoteMethod method = new RemoteMethod(type, id, signature, overloads, types);
+        methods.add(method);
+        group.forEach(declaration -> byDeclaration.put(declaration.method(), method));
+      } catch (IllegalArgumentException e) {
+        mistakes.add(String.valueOf(e.getMessage()));
+      }
+    }
+    if (!mistakes.isEmpty()) {
+      methods.forEach(method -> MethodCoders.bind(method, mistakes)); // No wire will get to them.
+      throw mistakes.refusal();
     }
   }
 

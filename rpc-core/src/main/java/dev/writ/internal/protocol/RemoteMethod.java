@@ -95,8 +95,7 @@ public final class RemoteMethod {
     return ", parameter " + (index + 1);
   }
 
-  /** Every declaration error is made here, so that they all read alike. */
-  IllegalArgumentException mistake(String place, String problem) {
+  private IllegalArgumentException mistake(String place, String problem) {
     return new IllegalArgumentException(label + place + ": " + problem);
   }
 

@@ -1,5 +1,6 @@
 package dev.writ.internal.schema;
 
+import dev.writ.internal.protocol.MethodCoders;
 import dev.writ.internal.protocol.ProtocolId;
 import dev.writ.internal.protocol.ProtocolModel;
 import dev.writ.internal.protocol.RemoteMethod;
@@ -18,6 +19,7 @@ public record Schema(ProtocolId id, String interfaceName, List<Operation> operat
    * Methods come in an order that does not depend on the JVM, so that saved texts can be diffed.
    */
   public static Schema of(ProtocolModel protocol) {
+    MethodCoders.checkSendable(protocol);
     List<Operation> operations =
         protocol.methods().stream()
             .sorted(

@@ -7,6 +7,7 @@ import dev.writ.internal.call.SharedSettings;
 import dev.writ.internal.codec.classes.Access;
 import dev.writ.internal.codec.classes.WireNames;
 import dev.writ.internal.codec.classes.WritableType;
+import dev.writ.internal.codec.jdk.JdkValue;
 import dev.writ.internal.codec.value.Kind;
 import dev.writ.internal.codec.value.WireType;
 import dev.writ.internal.protocol.MethodCoders;
@@ -121,6 +122,10 @@ final class UserClasses {
    * The class behind a Writable or a codec's type that a server has named. It is not initialized.
    */
   Class<?> classOf(WireType opaque) {
+    JdkValue<?> value = opaque.jdkValue();
+    if (value != null) {
+      return value.type();
+    }
     String name = opaque.name();
     if (opaque.kind() == Kind.CODEC && !codecs.containsKey(name)) {
       throw new IllegalArgumentException(

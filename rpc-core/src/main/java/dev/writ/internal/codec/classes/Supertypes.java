@@ -2,9 +2,14 @@ package dev.writ.internal.codec.classes;
 
 import org.jspecify.annotations.Nullable;
 
-/** Finds interfaces by name, where Writ is not compiled against them. */
+/** Places a class among others that Writ is not compiled against. */
 public final class Supertypes {
   private Supertypes() {}
+
+  public static boolean isOfJdk(Class<?> type) {
+    ClassLoader loader = type.getClassLoader();
+    return loader == null || loader == ClassLoader.getPlatformClassLoader();
+  }
 
   /** The type itself or its ancestor that has the name, if any. */
   public static @Nullable Class<?> named(String name, @Nullable Class<?> type) {

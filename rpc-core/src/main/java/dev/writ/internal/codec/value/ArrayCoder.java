@@ -50,7 +50,7 @@ final class ArrayCoder extends Coder {
 
   @Override
   Coder evolve(WireType peer, Evolution evolution) throws IOException {
-    return new ArrayCoder(elementClass, evolution.adapt(element, peer.argument(0)));
+    return new ArrayCoder(elementClass, evolution.adaptElements(element, peer));
   }
 
   @Override

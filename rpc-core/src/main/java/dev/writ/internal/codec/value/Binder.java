@@ -1,16 +1,23 @@
 package dev.writ.internal.codec.value;
 
+import static java.util.function.UnaryOperator.identity;
+
 import com.google.common.primitives.Primitives;
 import dev.writ.internal.codec.classes.MessageCodec;
 import dev.writ.internal.codec.classes.WireNames;
 import dev.writ.internal.codec.classes.WritableType;
+import dev.writ.internal.codec.fields.Property;
+import dev.writ.internal.codec.fields.Structure;
+import dev.writ.internal.codec.jdk.JdkValue;
+import dev.writ.internal.codec.jdk.JdkValues;
+import dev.writ.internal.codec.value.UnsendableException.Gatherer;
+import dev.writ.internal.codec.value.UnsendableException.Offender;
+import dev.writ.internal.codec.value.UnsendableException.Part;
 import dev.writ.io.Codec;
 import java.lang.reflect.Modifier;
-import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -18,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the coder of each declared type, or says why it has none. Owned by one thread. */
@@ -29,19 +37,24 @@ final class Binder {
   /** Null for the positional form, which has no nulls, subclasses or registered codecs. */
   private final @Nullable Values wire;
 
+  private final Values.CodecSource declared;
   private final Map<JavaType, Coder> defined = new HashMap<>();
   private final Set<Class<?>> reached = new HashSet<>();
 
-  private Binder(@Nullable Values wire) {
+  /** Set once a type has grown without end, since all its other branches would do so too. */
+  private boolean isEndless;
+
+  private Binder(@Nullable Values wire, Values.CodecSource declared) {
     this.wire = wire;
+    this.declared = declared;
   }
 
-  static Binder forWire(Values values) {
-    return new Binder(values);
+  static Binder forWire(Values values, Values.CodecSource declared) {
+    return new Binder(values, declared);
   }
 
   static Binder positional() {
-    return new Binder(null);
+    return new Binder(null, type -> null);
   }
 
   /** The Writables and enums met so far. */
@@ -54,6 +67,7 @@ final class Binder {
       return slot(JavaType.of(type), place);
     } catch (UnsendableException e) {
       defined.clear(); // Some are half made.
+      isEndless = false;
       throw e;
     }
   }
@@ -83,6 +97,7 @@ final class Binder {
   private Coder coder(JavaType type, String place) throws UnsendableException {
     Class<?> raw = type.raw();
     if (type.size() > WireType.MAX_ARGUMENT_DEPTH) {
+      isEndless = true;
       throw refusal(raw, ": its type arguments are too many, or grow without end.");
     }
     Codec<?> registered = codecOf(raw);
@@ -92,6 +107,10 @@ final class Binder {
     Coder coder = JdkCoders.find(raw);
     if (coder != null) {
       return coder;
+    }
+    JdkValue<?> value = JdkValues.of(raw);
+    if (value != null) {
+      return new JdkValueCoder(value, /* counted= */ wire != null);
     }
     if (Primitives.unwrap(raw).isPrimitive()) {
       return new PrimitiveCoder(Primitives.unwrap(raw), !raw.isPrimitive());
@@ -103,8 +122,15 @@ final class Binder {
     return coder != null ? coder : userType(type);
   }
 
-  private @Nullable Codec<?> codecOf(Class<?> raw) {
-    return wire == null || raw.isPrimitive() ? null : wire.codecs.get(raw);
+  private @Nullable Codec<?> codecOf(Class<?> raw) throws UnsendableException {
+    if (wire == null || raw.isPrimitive()) {
+      return null;
+    }
+    try {
+      return wire.codecs.containsKey(raw) ? wire.codecs.get(raw) : declared.find(raw);
+    } catch (IllegalArgumentException e) {
+      throw refusal(raw, ". " + e.getMessage());
+    }
   }
 
   private @Nullable Coder container(JavaType type, String place) throws UnsendableException {
@@ -114,22 +140,59 @@ final class Binder {
       // The wire is little-endian, as most processors are, so that an array is a plain copy.
       ByteOrder order = wire == null ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
       return element.isPrimitive()
-          ? new PrimitiveArrayCoder(element, order)
+          ? new PrimitiveArrayCoder(element, order, "the elements of " + place)
           : new ArrayCoder(element, elements(type, 0, "the elements of " + place));
     }
-    if (raw == List.class || raw == Set.class) {
-      Kind kind = raw == List.class ? Kind.LIST : Kind.SET;
-      return new CollectionCoder(kind, elements(type, 0, "the elements of " + place));
-    }
-    if (raw == Map.class) {
-      return new MapCoder(
-          elements(type, 0, "the keys of " + place), elements(type, 1, "the values of " + place));
-    }
     if (raw == Optional.class) {
-      String content = "the content of " + place;
-      return new OptionalCoder(new Slot(content, coder(argumentOf(type, 0), content), true, true));
+      return optional(argumentOf(type, 0), place);
     }
-    return null;
+    PrimitiveOptional primitive = PrimitiveOptional.of(raw);
+    if (primitive != null) {
+      return new ConvertingCoder(place, optional(JavaType.of(primitive.box), place), primitive);
+    }
+    Container container = Container.of(raw);
+    return container == null ? null : collectionOrMap(type, container, place);
+  }
+
+  private Coder optional(JavaType held, String place) throws UnsendableException {
+    String content = "the content of " + place;
+    return new OptionalCoder(new Slot(content, coder(held, content), true, true));
+  }
+
+  private Coder collectionOrMap(JavaType type, Container container, String place)
+      throws UnsendableException {
+    Class<?> raw = type.raw();
+    Class<?> key = argumentOf(type, 0).raw();
+    Coder plain =
+        container.kind() == Kind.MAP
+            ? map(type, place)
+            : new CollectionCoder(container.kind(), elements(type, 0, "the elements of " + place));
+    if (raw == List.class || raw == Set.class || raw == Map.class) {
+      return plain;
+    }
+    if (container.isSorted() && !Comparable.class.isAssignableFrom(key)) {
+      throw refusal(
+          raw,
+          ", since only a comparator can sort %s. Make that Comparable, or declare a List, Set or Map."
+              .formatted(key.getTypeName()));
+    }
+    return new ConvertingCoder(
+        place, plain, new ContainerConversion(place, raw, container, key, wire != null));
+  }
+
+  private Coder map(JavaType type, String place) throws UnsendableException {
+    List<Slot> slots = new ArrayList<>();
+    Gatherer offenders = new Gatherer();
+    attempt(offenders, () -> slots.add(elements(type, 0, "the keys of " + place)), identity());
+    attempt(offenders, () -> slots.add(elements(type, 1, "the values of " + place)), identity());
+    offenders.throwIfAny();
+    return new MapCoder(slots.get(0), slots.get(1));
+  }
+
+  private void attempt(Gatherer offenders, Part part, UnaryOperator<Offender> locate) {
+    if (!isEndless) {
+      offenders.attempt(part, locate);
+    }
   }
 
   private Coder userType(JavaType type) throws UnsendableException {
@@ -152,7 +215,11 @@ final class Binder {
     if (message != null) {
       return remember(type, new OpaqueCoder(raw, message, "The parser of " + raw.getTypeName()));
     }
-    throw refusal(raw, ". " + remedyFor(raw));
+    Advice advice = Advice.against(raw);
+    if (advice != null) {
+      throw refusal(raw, ". " + advice.text() + (advice.codecHelps() ? orCodec() : ""));
+    }
+    return record(type);
   }
 
   /** A Writable such as {@code EnumSetWritable<Color>} names its type arguments in its bytes. */
@@ -173,25 +240,26 @@ final class Binder {
   private Coder record(JavaType type) throws UnsendableException {
     RecordCoder record;
     try {
-      record = remember(type, new RecordCoder(type.raw()));
+      record = remember(type, new RecordCoder(Structure.of(type.raw())));
     } catch (IllegalArgumentException e) {
-      throw refusal(type.raw(), ". " + e.getMessage());
+      throw refusal(type.raw(), ". " + e.getMessage() + (type.raw().isRecord() ? "" : orCodec()));
     }
     List<Slot> slots = new ArrayList<>();
-    for (RecordComponent component : type.raw().getRecordComponents()) {
-      String place = type.raw().getSimpleName() + "." + component.getName();
-      try {
-        slots.add(slot(type.resolve(component.getGenericType()), place));
-      } catch (UnsendableException e) {
-        throw new UnsendableException("in " + place + ", " + e.getMessage());
-      }
+    Gatherer offenders = new Gatherer();
+    for (Property property : record.structure.properties()) {
+      String place = type.raw().getSimpleName() + "." + property.name();
+      attempt(
+          offenders,
+          () -> slots.add(slot(type.resolve(property.type(), property.owner()), place)),
+          offender -> offender.inside(place));
     }
-    record.define(slots, component -> wire != null && component.isAnnotationPresent(wire.added));
+    offenders.throwIfAny();
+    record.define(slots, property -> wire != null && property.has(wire.added));
     return record;
   }
 
   /** A concrete sealed class has instances of its own, and a registered codec comes first. */
-  private boolean isBoundAsSealed(Class<?> raw) {
+  private boolean isBoundAsSealed(Class<?> raw) throws UnsendableException {
     return raw.isSealed()
         && !raw.isEnum()
         && Modifier.isAbstract(raw.getModifiers())
@@ -205,9 +273,12 @@ final class Binder {
         subtypes.values().stream().<Class<?>>map(subtype -> subtype.raw()).toList();
     SealedCoder sealed = remember(type, new SealedCoder(type.raw(), classes));
     List<Coder> coders = new ArrayList<>();
+    Gatherer offenders = new Gatherer();
     for (JavaType subtype : subtypes.values()) {
-      coders.add(coder(subtype, subtype.raw().getSimpleName()));
+      attempt(
+          offenders, () -> coders.add(coder(subtype, subtype.raw().getSimpleName())), identity());
     }
+    offenders.throwIfAny();
     sealed.define(coders);
     return sealed;
   }
@@ -243,13 +314,8 @@ final class Binder {
     return wire == null ? new WritableCoder.Exact(raw) : new WritableCoder(raw, wire);
   }
 
-  private String remedyFor(Class<?> raw) {
-    if (Collection.class.isAssignableFrom(raw) || Map.class.isAssignableFrom(raw)) {
-      return "Declare it as a List, a Set or a Map.";
-    }
-    return wire == null
-        ? "Use a Writable, a record, an enum or a built-in type."
-        : "Use a Writable, a record, an enum or a built-in type, or register a Codec for it.";
+  private String orCodec() {
+    return wire == null ? "" : " Or give it a codec, with @UseCodec.";
   }
 
   private UnsendableException refusal(Class<?> raw, String why) {

@@ -24,8 +24,8 @@ abstract class Coder {
   abstract Object read(DataInput in, int depth) throws IOException;
 
   /**
-   * A coder that reads what a peer wrote as {@code peer}, a type of the same kind as ours but of
-   * another layout. Null if the two have nothing in common.
+   * A coder that reads what a peer wrote as {@code peer}, a type of another layout than ours but of
+   * the same kind, or a sequence as ours is. Null if the two have nothing in common.
    */
   @Nullable Coder evolve(WireType peer, Evolution evolution) throws IOException {
     return null;

@@ -68,7 +68,7 @@ final class CollectionCoder extends Coder {
 
   @Override
   Coder evolve(WireType peer, Evolution evolution) throws IOException {
-    return new CollectionCoder(type.kind(), evolution.adapt(element, peer.argument(0)));
+    return new CollectionCoder(type.kind(), evolution.adaptElements(element, peer));
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.writ.io.RawComparator;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ final class DerivedOrder<T> implements RawComparator<T> {
   private final Coder coder;
   private final Comparator<Object> objects;
 
-  /** The fields of all nested records; null if one is a Writable that only it can compare. */
+  /** The fields of all nested records; null if one can be compared only as an object. */
   private final RawOrder @Nullable [] fields;
 
   DerivedOrder(Slot root) {
@@ -71,6 +72,9 @@ final class DerivedOrder<T> implements RawComparator<T> {
     } else if (coder instanceof WritableCoder.Exact exact
         && Comparable.class.isAssignableFrom(exact.writable.type())) {
       fields.add(ofBuiltInWritable(slot.type().name()));
+    } else if (coder instanceof JdkValueCoder value
+        && Comparable.class.isAssignableFrom(value.format.type())) {
+      fields.addAll(ofJdkValue(value.format.type()));
     } else if (slot.type().kind() == Kind.STRING) {
       fields.add(RawOrder.TEXT);
       return (left, right) -> compareCodePoints((String) left, (String) right);
@@ -87,9 +91,8 @@ final class DerivedOrder<T> implements RawComparator<T> {
       RecordCoder record, List<@Nullable RawOrder> fields, int depth) {
     Comparator<Object> order = Comparator.comparingInt(unused -> 0);
     for (int i = 0; i < record.slots.length; i++) {
-      int index = i;
       Comparator<Object> component = derive(record.slots[i], fields, depth + 1);
-      order = order.thenComparing(value -> record.component(value, index), component);
+      order = order.thenComparing(record.structure.properties().get(i)::get, component);
     }
     return order;
   }
@@ -102,6 +105,18 @@ final class DerivedOrder<T> implements RawComparator<T> {
       default ->
           throw new UnsupportedOperationException(
               "The type of " + slot.place() + ", " + slot.type() + ", has no order");
+    };
+  }
+
+  private static List<@Nullable RawOrder> ofJdkValue(Class<?> type) {
+    return switch (type.getSimpleName()) {
+      case "Year" -> List.of(RawOrder.INT);
+      case "YearMonth" -> List.of(RawOrder.INT, RawOrder.BYTE);
+      case "MonthDay" -> List.of(RawOrder.BYTE, RawOrder.BYTE);
+      case "LocalDate" -> List.of(RawOrder.INT, RawOrder.BYTE, RawOrder.BYTE);
+      case "LocalTime", "Date" -> List.of(RawOrder.LONG);
+      case "LocalDateTime" -> List.of(RawOrder.INT, RawOrder.BYTE, RawOrder.BYTE, RawOrder.LONG);
+      default -> Collections.singletonList(null);
     };
   }
 

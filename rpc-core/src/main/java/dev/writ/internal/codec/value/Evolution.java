@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adapts our coders to the types in one peer's description. Whatever is laid out as ours keeps its
@@ -35,40 +36,50 @@ final class Evolution {
     return slots;
   }
 
-  /** A future can hold a primitive only in its box, so in a result each stands for the other. */
-  static Slot[] adaptResult(Slot[] ours, List<WireType> peer) throws IOException {
-    if (ours.length == 1 && ours[0].coder() instanceof PrimitiveCoder coder) {
-      WireType sent = peer.get(0);
-      boolean boxed = sent.kind() == Kind.BOX;
-      if ((boxed ? sent.argument(0) : sent).kind() == coder.kind) {
-        return new Slot[] {new Slot(ours[0].place(), coder, boxed, ours[0].nullable())};
-      }
-    }
-    return adapt(ours, peer);
+  Slot adapt(Slot ours, WireType peer) throws IOException {
+    return slotFor(ours, peer, adapt(ours.coder(), peer, ours.place()));
   }
 
-  Slot adapt(Slot ours, WireType peer) throws IOException {
-    Coder coder = adapt(ours.coder(), peer, ours.place());
-    // The sender's type may have no presence byte, so none is read before failing.
-    return coder instanceof Mismatch
-        ? new Slot(ours.place(), coder, false, false)
-        : ours.with(coder);
+  /** The slot that reads the elements of a peer's array, list or set. */
+  Slot adaptElements(Slot ours, WireType sequence) throws IOException {
+    WireType sent = sequence.argument(0);
+    if (sequence.kind() != Kind.ARRAY || !sent.kind().isPrimitive()) {
+      return adapt(ours, sent);
+    }
+    Coder coder = EvolvedPrimitive.of(ours.place(), sent, /* isLittleEndian= */ true, ours.type());
+    return slotFor(
+        ours, sent, coder != null ? coder : new Mismatch(ours.place(), sent, ours.type()));
+  }
+
+  /** A mismatch fails even for a null, so it reads no presence byte first. */
+  private static Slot slotFor(Slot ours, WireType sent, Coder coder) {
+    boolean marked = !sent.kind().isPrimitive() && !(coder instanceof Mismatch);
+    return new Slot(ours.place(), coder, marked, ours.nullable());
   }
 
   Coder adapt(Coder ours, WireType peer, String place) throws IOException {
     spend(1);
     List<Object> pair = List.of(ours, peer);
     Coder coder = adapted.get(pair);
-    if (coder == null && peer.kind() == ours.type.kind()) {
-      coder = ours.type.hasLayoutOf(peer) ? ours : ours.evolve(peer, this);
-      if (coder instanceof EvolvedRecord evolved) {
-        unlinked.add(evolved);
-      }
+    if (coder == null) {
+      coder = ours.type.hasLayoutOf(peer) ? ours : evolve(ours, peer, place);
     }
     if (coder == null) {
       return new Mismatch(place, peer, ours.type);
     }
     adapted.put(pair, coder);
+    return coder;
+  }
+
+  private @Nullable Coder evolve(Coder ours, WireType peer, String place) throws IOException {
+    Kind kind = ours.type.kind();
+    Coder coder = EvolvedPrimitive.of(place, peer, /* isLittleEndian= */ false, ours.type);
+    if (coder == null && (kind == peer.kind() || (kind.isSequence() && peer.kind().isSequence()))) {
+      coder = ours.evolve(peer, this);
+    }
+    if (coder instanceof EvolvedRecord evolved) {
+      unlinked.add(evolved);
+    }
     return coder;
   }
 

@@ -25,6 +25,9 @@ final class EvolvedRecord extends Coder.ReadOnly {
   /** The indexes of our components that are not sent. */
   private final int[] absent;
 
+  /** The same, as a set. */
+  private final BitSet unsent = new BitSet();
+
   /** The record with the empty containers that stand for absent components. */
   private final long footprint;
 
@@ -33,7 +36,6 @@ final class EvolvedRecord extends Coder.ReadOnly {
     this.ours = ours;
     this.targets = targets;
     slots = new Slot[targets.length];
-    BitSet unsent = new BitSet();
     unsent.set(0, ours.slots.length);
     Arrays.stream(targets).filter(target -> target >= 0).forEach(unsent::clear);
     absent = unsent.stream().toArray();
@@ -41,7 +43,12 @@ final class EvolvedRecord extends Coder.ReadOnly {
   }
 
   private static long ofAbsent(Slot slot) {
-    return switch (slot.type().kind()) {
+    long copy = slot.coder() instanceof ConvertingCoder other ? other.footprintOfAbsent() : 0;
+    return copy + ofEmpty(slot.type().kind());
+  }
+
+  private static long ofEmpty(Kind kind) {
+    return switch (kind) {
       case ARRAY, LIST -> Footprints.object(1, 8);
       case SET, MAP -> Footprints.hashTable(0);
       default -> 0;
@@ -77,6 +84,6 @@ final class EvolvedRecord extends Coder.ReadOnly {
         components[targets[i]] = slot.read(in, inner);
       }
     }
-    return ours.construct(components);
+    return ours.construct(components, unsent);
   }
 }

@@ -56,8 +56,14 @@ record JavaType(Class<?> raw, List<JavaType> arguments) {
     return new JavaType(element.raw.arrayType(), List.of(element));
   }
 
-  /** The type of a member of this class, given this type's arguments. */
-  JavaType resolve(Type member) {
+  /** The type of a member that this class or an ancestor declares, given this type's arguments. */
+  JavaType resolve(Type member, Class<?> owner) {
+    return owner == raw
+        ? resolve(member)
+        : resolve(raw.getGenericSuperclass()).resolve(member, owner);
+  }
+
+  private JavaType resolve(Type member) {
     Map<Type, JavaType> known = new HashMap<>();
     for (int i = 0; i < arguments.size(); i++) {
       arguments.get(i).infer(raw.getTypeParameters()[i], known);

@@ -64,6 +64,11 @@ public enum Kind {
     return compareTo(BUFFER) <= 0;
   }
 
+  /** Whether a value is a count and that many elements. Each such kind can stand for another. */
+  public boolean isSequence() {
+    return this == ARRAY || this == LIST || this == SET;
+  }
+
   /** Whether the type has members, and so is defined once in a description and then referred to. */
   public boolean isDefined() {
     return this == ENUM || this == RECORD || this == SEALED;

@@ -12,8 +12,12 @@ public final class ProtocolTypes {
   private final Binder binder;
   private final ClassPolicy policy;
 
-  ProtocolTypes(Values values, Class<?> protocol, Collection<Type> signatureTypes) {
-    binder = Binder.forWire(values);
+  ProtocolTypes(
+      Values values,
+      Class<?> protocol,
+      Collection<Type> signatureTypes,
+      Values.CodecSource declared) {
+    binder = Binder.forWire(values, declared);
     for (Type type : signatureTypes) {
       try {
         binder.bindRoot(type, "");
@@ -37,14 +41,15 @@ public final class ProtocolTypes {
   /** The arguments of a method, its result or an item of its stream. */
   public synchronized Tuple tuple(List<Type> types) throws UnsendableException {
     Slot[] slots = new Slot[types.size()];
+    UnsendableException.Gatherer offenders = new UnsendableException.Gatherer();
     for (int i = 0; i < slots.length; i++) {
-      try {
-        slots[i] =
-            binder.bindRoot(types.get(i), slots.length == 1 ? "the value" : "value " + (i + 1));
-      } catch (UnsendableException e) {
-        throw e.at(i);
-      }
+      int position = i;
+      String place = slots.length == 1 ? "the value" : "value " + (i + 1);
+      offenders.attempt(
+          () -> slots[position] = binder.bindRoot(types.get(position), place),
+          offender -> offender.at(position));
     }
+    offenders.throwIfAny();
     return new Tuple(slots, policy);
   }
 }

@@ -6,34 +6,30 @@ import static dev.writ.internal.codec.classes.ReadScope.inside;
 import com.google.common.base.Throwables;
 import dev.writ.internal.codec.bytes.Input;
 import dev.writ.internal.codec.bytes.Output;
-import dev.writ.internal.codec.classes.Access;
-import dev.writ.internal.codec.memory.Footprints;
+import dev.writ.internal.codec.fields.Property;
+import dev.writ.internal.codec.fields.Structure;
 import dev.writ.internal.codec.value.WireType.Member;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record: its components in order, moved by {@link RecordHandles}. Each handle is composed at its
- * first use; threads that race for one only compose it twice.
+ * A record, or a class that travels as one: its properties in order, moved by {@link
+ * RecordHandles}. Each handle is composed at its first use; threads that race for one only compose
+ * it twice.
  */
 final class RecordCoder extends Coder {
   /** Filled once, before this is shared; a component may refer back to this coder. */
   final Slot[] slots;
 
-  final Method[] accessors;
-  final Constructor<?> constructor;
-  final int footprint;
-  private final RecordComponent[] components;
+  final Structure structure;
+  final long footprint;
 
   private @Nullable MethodHandle writer;
   private @Nullable MethodHandle reader;
@@ -42,36 +38,21 @@ final class RecordCoder extends Coder {
   private @Nullable MethodHandle streamWriter;
   private @Nullable MethodHandle streamReader;
 
-  /**
-   * Opens the record to reflection.
-   *
-   * @throws IllegalArgumentException if its module refuses
-   */
-  RecordCoder(Class<?> record) {
-    super(WireType.named(Kind.RECORD, record.getSimpleName()));
-    footprint = Footprints.shallow(record);
-    components = record.getRecordComponents();
-    slots = new Slot[components.length];
-    accessors = new Method[components.length];
-    Class<?>[] parameters = new Class<?>[components.length];
-    for (int i = 0; i < components.length; i++) {
-      accessors[i] = Access.open(components[i].getAccessor());
-      parameters[i] = components[i].getType();
-    }
-    try {
-      constructor = Access.open(record.getDeclaredConstructor(parameters));
-    } catch (NoSuchMethodException e) {
-      throw new LinkageError("Every record has a canonical constructor", e);
-    }
+  RecordCoder(Structure structure) {
+    super(WireType.named(Kind.RECORD, structure.type().getSimpleName()));
+    this.structure = structure;
+    footprint = structure.footprint();
+    slots = new Slot[structure.properties().size()];
   }
 
-  void define(List<Slot> bound, Predicate<RecordComponent> isAdded) {
+  void define(List<Slot> bound, Predicate<Property> isAdded) {
     List<Member> members = new ArrayList<>();
     for (int i = 0; i < slots.length; i++) {
       slots[i] = bound.get(i);
+      Property property = structure.properties().get(i);
       WireType held = slots[i].type();
-      boolean mayBeAbsent = held.kind() == Kind.OPTIONAL || isAdded.test(components[i]);
-      members.add(new Member(components[i].getName(), held, mayBeAbsent));
+      boolean mayBeAbsent = held.kind() == Kind.OPTIONAL || isAdded.test(property);
+      members.add(new Member(property.name(), held, mayBeAbsent));
     }
     type.define(members);
   }
@@ -128,33 +109,20 @@ final class RecordCoder extends Coder {
     for (int i = 0; i < slots.length; i++) {
       values[i] = slots[i].read(in, depth);
     }
-    return construct(values);
+    return construct(values, new BitSet());
   }
 
-  @Nullable Object component(Object record, int index) {
+  Object construct(@Nullable Object[] values, BitSet absent) throws IOException {
     try {
-      return accessors[index].invoke(record);
-    } catch (InvocationTargetException e) {
-      Throwables.throwIfUnchecked(e.getTargetException());
-      throw new IllegalStateException(e.getTargetException());
-    } catch (IllegalAccessException e) {
-      throw new LinkageError("The accessor was opened", e);
-    }
-  }
-
-  Object construct(@Nullable Object[] values) throws IOException {
-    try {
-      return constructor.newInstance(values);
-    } catch (InvocationTargetException e) {
-      throw refused(e.getTargetException());
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("The constructor was opened", e);
+      return structure.create(values, absent);
+    } catch (Throwable e) {
+      throw refused(e);
     }
   }
 
   private IOException refused(Throwable cause) {
     Throwables.throwIfInstanceOf(cause, VirtualMachineError.class);
-    return new IOException(constructor.getName() + " cannot be created: " + cause, cause);
+    return new IOException(structure.type().getName() + " cannot be created: " + cause, cause);
   }
 
   @Override

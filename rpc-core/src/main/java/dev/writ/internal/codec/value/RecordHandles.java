@@ -9,14 +9,16 @@ import static java.lang.invoke.MethodType.methodType;
 import com.google.common.base.Ascii;
 import java.io.DataInput;
 import java.io.DataOutput;
+import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Modifier;
 
 /**
- * Composes, for one record, what a person would write by hand. The JVM specializes a handle that is
- * called often, so the JIT sees the accessors, slots and constructor as constants, inlines them all
- * and boxes nothing.
+ * Composes, for one record or class, what a person would write by hand. The JVM specializes a
+ * handle that is called often, so the JIT sees the accessors, slots and constructor as constants,
+ * inlines them all and boxes nothing.
  */
 final class RecordHandles {
   /** A handle takes at most 254 words of arguments, and a component may be two. */
@@ -29,7 +31,24 @@ final class RecordHandles {
   /** {@code (Object record, sink out, int depth) -> void}. */
   static MethodHandle writer(RecordCoder record, Class<?> sink)
       throws ReflectiveOperationException {
-    return writer(record, sink, 0, record.slots.length);
+    MethodHandle properties = writer(record, sink, 0, record.slots.length);
+    Class<?> declared = record.structure.type();
+    if (Modifier.isFinal(declared.getModifiers())) {
+      return properties;
+    }
+    MethodType checking = methodType(void.class, Class.class, Object.class);
+    return foldArguments(
+        properties,
+        LOOKUP.findStatic(RecordHandles.class, "refuseSubclass", checking).bindTo(declared));
+  }
+
+  static void refuseSubclass(Class<?> declared, Object value) throws IOException {
+    if (value.getClass() != declared) {
+      throw new IOException(
+          ("A %s would arrive as the declared %s. Declare its own class, or a sealed interface or"
+                  + " sealed abstract class that permits it.")
+              .formatted(value.getClass().getName(), declared.getName()));
+    }
   }
 
   /** Each fold takes stack, so a range is split in halves and not folded one by one. */
@@ -41,7 +60,7 @@ final class RecordHandles {
       int middle = (from + to) / 2;
       return foldArguments(writer(record, sink, middle, to), writer(record, sink, from, middle));
     }
-    MethodHandle accessor = LOOKUP.unreflect(record.accessors[from]);
+    MethodHandle accessor = record.structure.properties().get(from).getter();
     MethodHandle write = writerOf(record.slots[from], accessor.type().returnType(), sink);
     MethodType erased = methodType(write.type().parameterType(0), Object.class);
     return filterArguments(write, 0, accessor.asType(erased));
@@ -53,14 +72,13 @@ final class RecordHandles {
     if (record.slots.length > MOST_COMPONENTS) {
       return readingBy(record, "readWide", source);
     }
-    MethodHandle constructor = LOOKUP.unreflectConstructor(record.constructor).asFixedArity();
-    MethodType canonical = constructor.type();
-    MethodHandle rest =
-        dropArguments(
-            constructor.asType(canonical.erase()), record.slots.length, source, int.class);
+    MethodHandle creator = record.structure.creator();
+    MethodHandle rest = dropArguments(creator, record.slots.length, source, int.class);
     // Each fold runs before those made earlier, so the first component is read first.
     for (int i = record.slots.length - 1; i >= 0; i--) {
-      rest = foldArguments(rest, i, readerOf(record.slots[i], canonical.parameterType(i), source));
+      rest =
+          foldArguments(
+              rest, i, readerOf(record.slots[i], creator.type().parameterType(i), source));
     }
     return rest;
   }

@@ -18,10 +18,6 @@ record Slot(String place, Coder coder, boolean marked, boolean nullable) {
     return coder.type;
   }
 
-  Slot with(Coder other) {
-    return new Slot(place, other, marked, nullable);
-  }
-
   void write(@Nullable Object value, DataOutput out, int depth) throws IOException {
     if (value == null) {
       checkNullable();
@@ -75,7 +71,7 @@ record Slot(String place, Coder coder, boolean marked, boolean nullable) {
     if (!nullable) {
       throw new IOException(
           type().kind().isPrimitive()
-              ? "Expected " + type() + ", but the data holds null"
+              ? "Expected " + type() + ", but the data holds null for " + place
               : "Null is not allowed for " + place + ". Use an Optional.");
     }
   }

@@ -17,10 +17,6 @@ public final class Tuple {
   /** Readers are kept for this many peer descriptions, one for each release that is running. */
   private static final int MOST_REMEMBERED = 8;
 
-  private interface Adapter {
-    Slot[] adapt(Slot[] ours, List<WireType> peer) throws IOException;
-  }
-
   private final Slot[] slots;
   private final ClassPolicy policy;
   private final List<WireType> types;
@@ -78,16 +74,12 @@ public final class Tuple {
    * @throws IOException if the description is malformed, or of another number of values
    */
   public Reader readerFor(byte[] peerDescription) throws IOException {
-    return readerFor(peerDescription, Evolution::adapt);
-  }
-
-  private Reader readerFor(byte[] peerDescription, Adapter adapter) throws IOException {
     if (Arrays.equals(peerDescription, description)) {
       return ownReader;
     }
     Reader reader = peerReaders.get(ByteBuffer.wrap(peerDescription));
     if (reader == null) {
-      reader = adaptTo(Description.decode(peerDescription), adapter);
+      reader = adaptTo(Description.decode(peerDescription));
       if (peerDescription.length <= ordinaryLength()) {
         remember(peerDescription, reader);
       }
@@ -107,17 +99,12 @@ public final class Tuple {
     return 2 * description.length + 256;
   }
 
-  /** Like {@link #readerFor(byte[])}, for a result, which one side may have in a future. */
-  public Reader resultReaderFor(byte[] peerDescription) throws IOException {
-    return readerFor(peerDescription, Evolution::adaptResult);
-  }
-
-  private Reader adaptTo(List<WireType> peer, Adapter adapter) throws IOException {
+  private Reader adaptTo(List<WireType> peer) throws IOException {
     if (peer.size() != types.size()) {
       throw new IOException(
           "The sender has the types %s, but the receiver has %s"
               .formatted(Printable.of(peer.toString()), types));
     }
-    return new Reader(adapter.adapt(slots, peer), policy);
+    return new Reader(Evolution.adapt(slots, peer), policy);
   }
 }

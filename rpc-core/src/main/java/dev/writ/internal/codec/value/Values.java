@@ -18,6 +18,12 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe; its own lock guards the giving of indexes.
  */
 public final class Values {
+  /** Gives the codec that is declared for a class, if any. */
+  public interface CodecSource {
+    /** Throws {@link IllegalArgumentException}, with the reason, if that codec is unusable. */
+    @Nullable Codec<?> find(Class<?> type);
+  }
+
   final Map<Class<?>, Codec<?>> codecs;
   final Set<Class<?>> allowed;
   final Set<String> allowedPackages;
@@ -43,7 +49,13 @@ public final class Values {
 
   /** The types of a protocol, given all those in its signatures. */
   public ProtocolTypes typesOf(Class<?> protocol, Collection<Type> signatureTypes) {
-    return new ProtocolTypes(this, protocol, signatureTypes);
+    return typesOf(protocol, signatureTypes, type -> null);
+  }
+
+  /** The same, with the codecs that the protocol and its classes declare. */
+  public ProtocolTypes typesOf(
+      Class<?> protocol, Collection<Type> signatureTypes, CodecSource declared) {
+    return new ProtocolTypes(this, protocol, signatureTypes, declared);
   }
 
   /** The name to define for an index from {@link ValueOutput#usedClasses}. */

@@ -5,11 +5,14 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import dev.writ.internal.base.Printable;
 import dev.writ.internal.codec.bytes.VarInts;
+import dev.writ.internal.codec.jdk.JdkValue;
+import dev.writ.internal.codec.jdk.JdkValues;
 import java.io.DataInput;
 import java.io.IOException;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A type as the native wire knows it, with no Java class behind it. Types form a graph, which a
@@ -69,6 +72,16 @@ public final class WireType {
     return arguments.get(index);
   }
 
+  /** The primitive in a box, or else this type. */
+  public WireType unboxed() {
+    return kind == Kind.BOX ? argument(0) : this;
+  }
+
+  /** Null unless this is a codec that Writ has built in, such as that of {@code BigDecimal}. */
+  public @Nullable JdkValue<?> jdkValue() {
+    return kind == Kind.CODEC ? JdkValues.named(name) : null;
+  }
+
   public List<Member> members() {
     return members;
   }
@@ -117,12 +130,17 @@ public final class WireType {
     return switch (kind) {
       case ARRAY -> argument(0).erasure() + "[]";
       case LIST, SET, MAP, OPTIONAL, ENUM, RECORD, SEALED -> kind.label;
+      case CODEC -> kind.label + " " + name;
       default -> toString();
     };
   }
 
   @Override
   public String toString() {
+    JdkValue<?> builtIn = jdkValue();
+    if (builtIn != null) {
+      return builtIn.type().getSimpleName();
+    }
     return switch (kind) {
       case BOX -> boxOf(argument(0).kind);
       case ARRAY -> argument(0) + "[]";

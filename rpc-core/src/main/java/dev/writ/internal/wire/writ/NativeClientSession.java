@@ -107,7 +107,7 @@ final class NativeClientSession extends NativeSession implements ClientSession {
 
   private Decoder decoderFor(Tuple ours, byte[] serversType) {
     try {
-      Reader reader = ours.resultReaderFor(serversType);
+      Reader reader = ours.readerFor(serversType);
       return (message, holder) -> reader.readOne(message.inputForReader(peerClasses), holder);
     } catch (IOException mismatch) {
       return failing(mismatch);

@@ -32,8 +32,9 @@ public final class NativeWire {
     this.values = values;
   }
 
-  /** Throws the protocol's declaration error if one of its types cannot be sent. */
+  /** Throws the protocol's declaration error if any of its types cannot be sent. */
   public void bind(ProtocolModel protocol) {
+    MethodCoders.checkSendable(protocol);
     protocol.methods().forEach(this::codersOf);
   }
 

@@ -11,14 +11,14 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.File;
 import java.lang.reflect.Type;
-import java.util.HashMap;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DeclarationsTest {
   private static final String REMEDY =
-      " cannot be sent. Use a Writable, a record, an enum or a built-in type,"
-          + " or register a Codec for it.";
+      " cannot be sent. It names a file on one machine. Send the content, or the path as a String.";
 
   private static void assertRefused(Type type, String message) {
     assertThatIllegalArgumentException().isThrownBy(() -> Peer.of(type)).withMessage(message);
@@ -30,7 +30,6 @@ class DeclarationsTest {
 
   @Test
   void anUnknownClassIsRefusedWithItsPlace() {
-    assertRefused(Object.class, "java.lang.Object" + REMEDY);
     assertRefused(Folder.class, "in Folder.entries, in Entry.file, java.io.File" + REMEDY);
   }
 
@@ -40,21 +39,44 @@ class DeclarationsTest {
     ProtocolTypes protocol = new SharedSettings().values().typesOf(getClass(), types);
     assertThatExceptionOfType(UnsendableException.class)
         .isThrownBy(() -> protocol.tuple(types))
-        .satisfies(e -> assertThat(e.position()).isEqualTo(1));
+        .satisfies(e -> assertThat(e.offenders().get(0).position()).isEqualTo(1));
   }
 
   @Test
-  void collectionsMustBeTheInterfacesAndSayWhatTheyHold() {
+  void collectionsMustSayWhatTheyHold() {
     assertRefused(
         List.class, "java.util.List cannot be sent without type arguments. Say what it holds.");
-    assertRefused(
-        new TypeToken<HashMap<String, String>>() {}.getType(),
-        "java.util.HashMap cannot be sent. Declare it as a List, a Set or a Map.");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "java.lang.Object, Declare the real type",
+    "java.nio.file.Path, It names a file",
+    "java.lang.Thread, It is a handle",
+    "java.net.Socket, It is a handle",
+    "java.time.Clock, It is a handle",
+    "java.util.stream.Stream, as a Flow.Publisher",
+    "java.util.concurrent.CompletableFuture, Only a whole result",
+    "java.io.IOException, Declare it in throws",
+    "java.util.Hashtable, Declare it as a List",
+    "com.google.common.collect.ImmutableListMultimap, Declare it as a Map",
+    "java.sql.Timestamp, Use a type of java.time",
+    "java.net.URL, Use a URI",
+    "java.lang.StringBuilder, Use a String",
+    "java.util.concurrent.atomic.AtomicLong, Use a primitive",
+    "java.util.regex.Pattern, Or give it a codec",
+    "org.slf4j.Logger, make this type sealed"
+  })
+  void theAdviceFitsTheType(Class<?> type, String advice) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Peer.of(type))
+        .withMessageStartingWith(type.getName() + " cannot be sent. ")
+        .withMessageContaining(advice);
   }
 
   record Two<A, B>(A first, B second) {}
 
-  record Doubling<T>(Doubling<Two<T, T>> next) {}
+  record Doubling<T>(Doubling<Two<T, T>> next, Doubling<List<T>> other) {}
 
   @Test
   void aTypeThatGrowsWithoutEndIsRefused() {

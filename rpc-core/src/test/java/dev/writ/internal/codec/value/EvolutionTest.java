@@ -99,29 +99,23 @@ class EvolutionTest {
 
   @Test
   void aChangedTypeFailsOnlyTheValuesThatCarryIt() throws IOException {
-    record Person(String name, long age) {}
+    record Person(String name, String age) {}
     Peer sender = Peer.of(new TypeToken<List<User>>() {});
     Peer receiver = Peer.of(new TypeToken<List<Person>>() {});
     assertThat(sender.send(List.of(), receiver)).isEqualTo(List.of());
     assertThatIOException()
         .isThrownBy(() -> sender.send(List.of(ADA), receiver))
-        .withMessage("The type of Person.age is int at the sender, but long at the receiver");
+        .withMessage("The type of Person.age is int at the sender, but String at the receiver");
   }
 
   @Test
   void boxesArraysAndWritablesChangeTypeToo() {
     assertThatIOException()
-        .isThrownBy(() -> send(1, int.class))
-        .withMessage("The type of the value is Integer at the sender, but int at the receiver");
+        .isThrownBy(() -> send(1, char.class))
+        .withMessage("The type of the value is Integer at the sender, but char at the receiver");
     assertThatIOException()
-        .isThrownBy(() -> send(1, Long.class))
-        .withMessageEndingWith("Integer at the sender, but Long at the receiver");
-    assertThatIOException()
-        .isThrownBy(() -> send(new int[] {1}, float[].class))
-        .withMessageEndingWith("int[] at the sender, but float[] at the receiver");
-    assertThatIOException()
-        .isThrownBy(() -> send(new int[1], Integer[].class))
-        .withMessageEndingWith("int at the sender, but Integer at the receiver");
+        .isThrownBy(() -> send(new int[] {1}, boolean[].class))
+        .withMessageEndingWith("int at the sender, but boolean at the receiver");
     assertThatIOException()
         .isThrownBy(() -> send(new Text("a"), BytesWritable.class))
         .withMessageContainingAll("io.Text at the sender", "io.BytesWritable at the receiver");

@@ -2,6 +2,7 @@ package dev.writ.internal.codec.value;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.writ.internal.codec.fields.Structure;
 import dev.writ.io.Codec;
 import dev.writ.io.DataInputBuffer;
 import dev.writ.io.DataOutputBuffer;
@@ -16,7 +17,6 @@ import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -45,10 +45,7 @@ class RecordShapesTest {
 
   /** Compared in place of the records, whose own {@code equals} is not under test. */
   private static Object[] componentsOf(Object record) {
-    RecordCoder coder = new RecordCoder(record.getClass());
-    Object[] components = new Object[coder.slots.length];
-    Arrays.setAll(components, i -> coder.component(record, i));
-    return components;
+    return Structure.of(record.getClass()).properties().stream().map(p -> p.get(record)).toArray();
   }
 
   @Test

@@ -1,0 +1,234 @@
+package dev.writ.internal.codec.fields;
+
+import static java.lang.reflect.Modifier.isFinal;
+import static java.lang.reflect.Modifier.isStatic;
+import static java.lang.reflect.Modifier.isTransient;
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import com.google.common.primitives.Ints;
+import com.google.common.reflect.TypeToken;
+import dev.writ.internal.codec.classes.Access;
+import dev.writ.internal.codec.classes.Supertypes;
+import dev.writ.internal.codec.fields.Structure.Step;
+import java.io.Externalizable;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the {@link Structure} of a class that is no record. Its state is its fields, but for the
+ * static and transient ones. The class's own constructor and setters restore them where they can,
+ * so that their checks apply, and no final field is written from outside.
+ */
+final class ClassAnalysis {
+  private static final Set<String> SERIALIZATION_HOOKS =
+      Set.of("writeObject", "readObject", "writeReplace");
+
+  /** A constructor, and for each parameter the index of the field that it is stored in. */
+  private record Candidate(Constructor<?> constructor, List<Integer> fields, ParameterFlow flow) {
+    /** Whether this is a final field that the constructor neither takes nor always sets alike. */
+    boolean misses(Field field) {
+      Class<?> held = field.getType();
+      boolean isPlain = held.isPrimitive() || held.isEnum() || held == String.class;
+      return isFinal(field.getModifiers()) && !(isPlain && flow.isConstant(field.getName()));
+    }
+  }
+
+  private final Class<?> type;
+  private final List<Field> state;
+
+  private ClassAnalysis(Class<?> type) {
+    this.type = type;
+    state = instanceFields(type).stream().filter(f -> !isTransient(f.getModifiers())).toList();
+  }
+
+  static Structure structureOf(Class<?> type) {
+    try {
+      ClassAnalysis analysis = new ClassAnalysis(type);
+      Field instance = Singletons.instanceOf(type);
+      return instance != null ? analysis.ofSingleton(instance) : analysis.ofFields();
+    } catch (ReflectiveOperationException | LinkageError | TypeNotPresentException e) {
+      throw new IllegalArgumentException("Its fields and constructors cannot be read: " + e, e);
+    }
+  }
+
+  /** Those of ancestors first. */
+  static List<Field> instanceFields(@Nullable Class<?> type) {
+    if (type == null) {
+      return new ArrayList<>();
+    }
+    List<Field> fields = instanceFields(type.getSuperclass());
+    Arrays.stream(type.getDeclaredFields())
+        .filter(field -> !isStatic(field.getModifiers()))
+        .forEach(fields::add);
+    return fields;
+  }
+
+  /** Kotlin keeps the properties of an object in static fields. */
+  private Structure ofSingleton(Field instance) {
+    List<Field> all = new ArrayList<>(state);
+    all.addAll(List.of(type.getDeclaredFields()));
+    for (Field field : all) {
+      int modifiers = field.getModifiers();
+      check(
+          isFinal(modifiers) || isTransient(modifiers) || field.isSynthetic(),
+          "It has one instance in each process, whose field %s could differ between them. Send"
+                  .formatted(field.getName())
+              + " that value in an ordinary class.");
+    }
+    return new Structure(type, List.of(), new Factory.Singleton(Access.open(instance)), List.of());
+  }
+
+  private Structure ofFields() throws ReflectiveOperationException {
+    checkStateIsInFields();
+    List<Property> properties = state.stream().map(Property::of).toList();
+    Candidate chosen = chooseConstructor();
+    List<Step> steps = new ArrayList<>();
+    List<Step> corrections = new ArrayList<>();
+    for (int i = 0; i < state.size(); i++) {
+      Field field = state.get(i);
+      boolean isArgument = chosen.fields.contains(i);
+      boolean isFinal = isFinal(field.getModifiers());
+      Method setter = isArgument || isFinal ? null : setterOf(field);
+      if (setter != null) {
+        steps.add(new Step(i, FieldHandles.callSetter(field, Access.open(setter))));
+      }
+      if (isFinal) {
+        corrections.add(new Step(i, FieldHandles.verify(field, isArgument)));
+      } else if (isArgument || setter != null) {
+        corrections.add(new Step(i, FieldHandles.correct(field)));
+      } else {
+        corrections.add(new Step(i, FieldHandles.assign(field)));
+      }
+    }
+    steps.addAll(corrections); // They come last, since one setter may change another's field.
+    Factory factory = new Factory.ByConstructor(chosen.constructor, Ints.toArray(chosen.fields));
+    return new Structure(type, properties, factory, List.copyOf(steps));
+  }
+
+  private void checkStateIsInFields() {
+    boolean isInner = type.isMemberClass() && !isStatic(type.getModifiers());
+    check(
+        !isInner && state.stream().noneMatch(Field::isSynthetic),
+        "It is an inner class, which also holds what is around it. Make it static.");
+    List<Field> all = instanceFields(type);
+    Set<String> names = new HashSet<>();
+    for (Field field : all) {
+      Class<?> owner = field.getDeclaringClass();
+      check(
+          !Supertypes.isOfJdk(owner),
+          "It inherits state from %s, which Writ cannot reach. Keep that data in fields of its own."
+              .formatted(owner.getName()));
+      if (isTransient(field.getModifiers())) {
+        check(
+            !serializesItself(owner),
+            "Its own serialization code may be what saves its transient field %s. Remove one or the other."
+                .formatted(field.getName()));
+      } else {
+        check(
+            names.add(field.getName()),
+            "It has two fields named %s, one of them inherited. Rename one."
+                .formatted(field.getName()));
+      }
+    }
+  }
+
+  private static boolean serializesItself(Class<?> owner) {
+    return Externalizable.class.isAssignableFrom(owner)
+        || Arrays.stream(owner.getDeclaredMethods())
+            .anyMatch(method -> SERIALIZATION_HOOKS.contains(method.getName()));
+  }
+
+  /** The one that leaves the fewest fields to be written past the class's own checks. */
+  private Candidate chooseConstructor() {
+    Candidate best =
+        Arrays.stream(type.getDeclaredConstructors())
+            .filter(constructor -> !constructor.isSynthetic())
+            .map(this::match)
+            .filter(Objects::nonNull)
+            .min(
+                comparingInt((Candidate each) -> leftBy(each, each::misses).size())
+                    .thenComparingInt(each -> leftBy(each, f -> setterOf(f) == null).size())
+                    .thenComparingInt(each -> each.fields.size())
+                    .thenComparing(each -> each.constructor.toString()))
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "None of its constructors just stores each parameter in a field. Add one"
+                            + " that takes every final field, which may be private."));
+    List<Field> unset = leftBy(best, best::misses);
+    check(
+        unset.isEmpty(),
+        ("No constructor takes its final field%s %s. Add one that takes every final field, which"
+                + " may be private, or mark as transient what the class works out for itself.")
+            .formatted(
+                unset.size() == 1 ? "" : "s",
+                unset.stream().map(Field::getName).collect(joining(", "))));
+    return best;
+  }
+
+  private List<Field> leftBy(Candidate candidate, Predicate<Field> counted) {
+    return IntStream.range(0, state.size())
+        .filter(index -> !candidate.fields.contains(index))
+        .mapToObj(state::get)
+        .filter(counted)
+        .toList();
+  }
+
+  /** Null unless each parameter has a field of its own, by the code or else by its name. */
+  private @Nullable Candidate match(Constructor<?> constructor) {
+    List<String> names = state.stream().map(Field::getName).toList();
+    ParameterFlow flow = ParameterFlow.of(constructor);
+    List<Integer> fields = new ArrayList<>();
+    for (Parameter parameter : constructor.getParameters()) {
+      String name = flow.fieldOf(fields.size(), names);
+      int index =
+          names.indexOf(name == null && parameter.isNamePresent() ? parameter.getName() : name);
+      if (index < 0 || fields.contains(index) || !takes(parameter, state.get(index))) {
+        return null;
+      }
+      fields.add(index);
+    }
+    return new Candidate(constructor, fields, flow);
+  }
+
+  private boolean takes(Parameter parameter, Field field) {
+    Class<?> held = TypeToken.of(type).resolveType(field.getGenericType()).getRawType();
+    return parameter.getType().isAssignableFrom(held);
+  }
+
+  private @Nullable Method setterOf(Field field) {
+    String name = field.getName();
+    String capitalized = Ascii.toUpperCase(name.charAt(0)) + name.substring(1);
+    // Lombok and Kotlin give isPaid the setter setPaid.
+    for (String suffix : List.of(capitalized, name.replaceFirst("^is(?=\\p{Lu})", ""))) {
+      try {
+        Method setter = type.getMethod("set" + suffix, field.getType());
+        if (!isStatic(setter.getModifiers())) {
+          return setter;
+        }
+      } catch (NoSuchMethodException e) {
+        // The field is then written directly.
+      }
+    }
+    return null;
+  }
+
+  private static void check(boolean holds, String reason) {
+    if (!holds) {
+      throw new IllegalArgumentException(reason);
+    }
+  }
+}

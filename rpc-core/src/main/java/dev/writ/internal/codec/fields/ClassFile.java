@@ -1,0 +1,101 @@
+package dev.writ.internal.codec.fields;
+
+import dev.writ.internal.codec.bytes.Input;
+import dev.writ.internal.codec.bytes.Lengths;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The code of a class's methods. Chapter 4 of the JVM's specification explains the bytes. */
+final class ClassFile {
+  /** A field or method that an instruction names. */
+  record Reference(String owner, String name, String descriptor) {}
+
+  /** By the index of a constant: its text, or the first and second index that it holds. */
+  private final String[] texts;
+
+  private final int[] firsts;
+  private final int[] seconds;
+
+  /** By a method's name and descriptor. */
+  private final Map<String, byte[]> code = new HashMap<>();
+
+  private ClassFile(Input in) throws IOException {
+    in.skipBytes(8); // The magic number and the version.
+    int constants = in.readUnsignedShort();
+    texts = new String[constants];
+    firsts = new int[constants];
+    seconds = new int[constants];
+    for (int index = 1; index < constants; ) {
+      index += readConstant(in, index);
+    }
+    in.skipBytes(6); // The flags, this class and its parent.
+    in.skipBytes(2 * in.readUnsignedShort()); // Its interfaces.
+    readMembers(in); // The fields, which have no code.
+    readMembers(in);
+  }
+
+  /** Null if the class's loader does not give out its file, as for a generated class. */
+  static @Nullable ClassFile of(Class<?> type) {
+    String path = "/" + type.getName().replace('.', '/') + ".class";
+    try (InputStream file = type.getResourceAsStream(path)) {
+      if (file == null) {
+        return null;
+      }
+      byte[] bytes = file.readAllBytes();
+      return new ClassFile(new Input(bytes, 0, bytes.length));
+    } catch (IOException unreadable) {
+      return null;
+    }
+  }
+
+  /** Returns how many indexes the constant takes. */
+  private int readConstant(Input in, int index) throws IOException {
+    int tag = in.readUnsignedByte();
+    switch (tag) {
+      case 1 -> texts[index] = in.readUTF();
+      case 7, 8, 16, 19, 20 -> firsts[index] = in.readUnsignedShort();
+      case 3, 4, 9, 10, 11, 12, 17, 18 -> {
+        firsts[index] = in.readUnsignedShort();
+        seconds[index] = in.readUnsignedShort();
+      }
+      case 15 -> in.skipBytes(3);
+      case 5, 6 -> {
+        in.skipBytes(8);
+        return 2;
+      }
+      default -> throw new IOException("No constant has the tag " + tag);
+    }
+    return 1;
+  }
+
+  private void readMembers(Input in) throws IOException {
+    for (int members = in.readUnsignedShort(); members > 0; members--) {
+      in.skipBytes(2); // The flags.
+      String member = texts[in.readUnsignedShort()] + texts[in.readUnsignedShort()];
+      for (int attributes = in.readUnsignedShort(); attributes > 0; attributes--) {
+        boolean isCode = texts[in.readUnsignedShort()].equals("Code");
+        int length = in.readInt();
+        int end = in.remaining() - length;
+        if (isCode) {
+          in.skipBytes(4); // The sizes of the stack and the locals.
+          code.put(member, Lengths.readBytes(in, in.readInt()));
+        }
+        in.skipBytes(in.remaining() - end);
+      }
+    }
+  }
+
+  byte @Nullable [] codeOf(String name, String descriptor) {
+    return code.get(name + descriptor);
+  }
+
+  /** The constant of a field or method. That of a dynamic call has no owner. */
+  Reference reference(int index, boolean isDynamic) {
+    String owner = isDynamic ? "" : texts[firsts[firsts[index]]].replace('/', '.');
+    int nameAndType = seconds[index];
+    return new Reference(owner, texts[firsts[nameAndType]], texts[seconds[nameAndType]]);
+  }
+}
