@@ -2,12 +2,14 @@ package dev.writ.nameserver.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Throwables;
 import com.google.common.collect.Iterators;
 import dev.writ.nameserver.cluster.CrashRecorder.Crash;
 import dev.writ.nameserver.cluster.CrashRecorder.Kind;
 import dev.writ.nameserver.cluster.RegistryLife.Stage;
 import dev.writ.nameserver.cluster.RegistryLife.Story;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -84,8 +86,11 @@ class CrashPointTest {
     try {
       life.restartAfter(crash);
     } catch (Exception | Error e) {
-      failures.add(crash + ": " + e);
-      System.out.println(crash + ": " + e);
+      String failure =
+          "%s, at %s, among %s: %s"
+              .formatted(crash, Instant.now(), life.members(), Throwables.getStackTraceAsString(e));
+      failures.add(failure);
+      System.out.println(failure);
     }
   }
 

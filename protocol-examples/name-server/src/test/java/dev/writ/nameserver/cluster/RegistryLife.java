@@ -56,6 +56,13 @@ final class RegistryLife {
     this.random = new Random(seed);
   }
 
+  /** Their ports tell this life's lines of the log from those of others. */
+  String members() {
+    return successor == null
+        ? founders.toString()
+        : founders + " with " + successor + " in place of " + replaced;
+  }
+
   /** Throws unless the members start on what the crash left, and have all that was acknowledged. */
   void restartAfter(Crash<Story> crash) throws Exception {
     Path root = Files.createTempDirectory(dir, "crashed");
