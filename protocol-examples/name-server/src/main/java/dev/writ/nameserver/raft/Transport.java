@@ -77,7 +77,7 @@ final class Transport implements ServerFactory, RaftServerRpc {
   @Override
   public RequestVoteReplyProto requestVote(RequestVoteRequestProto request) throws IOException {
     VoteGuard guard = replica.guard();
-    guard.checkNotStale();
+    guard.checkMayStand();
     if (!request.getPreVote()) {
       replica.folder().syncLog(); // with its vote for itself
     }

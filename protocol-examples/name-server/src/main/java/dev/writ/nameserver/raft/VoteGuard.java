@@ -44,6 +44,7 @@ final class VoteGuard {
   private Marks stored;
 
   private volatile boolean caughtUp;
+  private volatile boolean unsureOfMembers;
 
   VoteGuard(Recovery recovery, Store store, Clock clock) {
     this.store = store;
@@ -63,7 +64,20 @@ final class VoteGuard {
     }
   }
 
-  synchronized void checkNotStale() throws IOException {
+  /** Throws unless this member may ask for votes. */
+  void checkMayStand() throws IOException {
+    checkNotStale();
+    if (unsureOfMembers) {
+      throw new IOException("this member is replacing the end of its log");
+    }
+  }
+
+  /** While Ratis's list of members may be behind the log, it would count the wrong votes. */
+  void setUnsureOfMembers(boolean unsure) {
+    unsureOfMembers = unsure;
+  }
+
+  private synchronized void checkNotStale() throws IOException {
     if (marks.stale()) {
       throw new IOException("this member takes no part in elections until it has caught up");
     }

@@ -130,6 +130,30 @@ class FollowerTest {
   }
 
   @Test
+  void anAppendOfEntriesThatItHasDoesNotUndoALaterChangeOfMembers() {
+    TermIndex first = TermIndex.valueOf(1, 0);
+    assertThat(accepts(append(a, 1, first, batch(1, 1), members(1, 2, List.of(self, b))))).isTrue();
+
+    var reply = member.appendEntries(append(b, 2, first, batch(1, 1)).build()).join();
+
+    assertThat(member.introduce().join().peers()).hasSize(2);
+    assertThat(reply.getServerReply().getSuccess()).isTrue();
+    assertThat(reply.getNextIndex()).isEqualTo(2);
+  }
+
+  /** A successor that missed it would wait for ever to be admitted. */
+  @Test
+  void aChangeOfMembersCountsWhenItOverrulesADeposedLeadersEntry() {
+    TermIndex first = TermIndex.valueOf(1, 0);
+    assertThat(accepts(append(a, 1, first, batch(1, 1)))).isTrue();
+
+    assertThat(accepts(append(b, 2, first, members(2, 1, List.of(self, b))).setLeaderCommit(1)))
+        .isTrue();
+
+    assertThat(member.introduce().join().peers()).isEqualTo(LocalCluster.ids(List.of(self, b)));
+  }
+
+  @Test
   void aDeposedLeadersSnapshotDoesNotChangeTheMembers() throws Exception {
     assertThat(accepts(append(b, 2, TermIndex.valueOf(1, 0)))).isTrue();
 
