@@ -29,7 +29,22 @@ final class Attempts {
   /** When the call last began to wait for a connection. */
   long waitingSince;
 
+  /** While it waits, the endpoint that it follows. See {@link ConnectionSchedule}. */
+  @Nullable Endpoint awaited;
+
+  /** No attempt to connect that is due after this time is worth waiting for. */
+  long lastUsefulAttemptAt;
+
   private final List<Endpoint> refusedBy = new ArrayList<>(0);
+
+  void beginWait(long now, long expiry) {
+    waitingSince = now;
+    lastUsefulAttemptAt = expiry;
+  }
+
+  List<Endpoint> refusers() {
+    return refusedBy;
+  }
 
   void refusedBy(Endpoint endpoint) {
     refusedBy.add(endpoint);

@@ -6,8 +6,8 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * Pauses that grow with each failure, jittered so that clients do not return together. Owned by one
- * event loop.
+ * Pauses that grow with each failure, jittered so that clients do not return together. Not
+ * thread-safe.
  */
 final class Backoff {
   private static final long FIRST = MILLISECONDS.toNanos(100);

@@ -1,61 +1,64 @@
 package dev.writ.client;
 
-import dev.writ.internal.base.Time;
-import io.netty.util.concurrent.Ticker;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses a server for a call: the less loaded of two that are drawn by weight. Always taking the
- * least loaded would send all calls of an idle client to one server.
+ * Chooses a connected server for a call: the less loaded of two that are drawn by weight. Always
+ * taking the least loaded would send all calls of an idle client to one server. It is told of each
+ * change, so a choice looks at a few servers however many there are. Owned by the router's event
+ * loop.
  */
-final class Balancer {
+final class Balancer<T extends Balancer.Candidate> {
   /** What the choice depends on. */
-  interface Candidate {
-    /** Whether it is connected, and a call with this history may go there. */
-    boolean isUsable(@Nullable Attempts attempts);
-
-    boolean isShunned(long now);
-
-    int weight();
+  interface Candidate extends WeightedSet.Member {
+    /** Whether to use it only when no other is left. */
+    boolean isAvoided();
 
     /** Its calls under way, for each unit of weight. */
     double load();
   }
 
-  private Balancer() {}
+  private final WeightedSet<T> preferred = new WeightedSet<>();
+  private final WeightedSet<T> avoided = new WeightedSet<>();
 
-  /** Returns null if no server that the call may use is connected. */
-  static <T extends Candidate> @Nullable T choose(
-      List<T> endpoints, @Nullable Attempts attempts, Ticker clock) {
-    if (endpoints.size() == 1) {
-      return endpoints.get(0).isUsable(attempts) ? endpoints.get(0) : null;
-    }
-    T healthy = betterOfTwo(endpoints, attempts, clock.nanoTime());
-    return healthy != null ? healthy : betterOfTwo(endpoints, attempts, Time.NEVER);
+  /** Adds a candidate, or notes that it has begun or ceased to be avoided. */
+  void put(T candidate) {
+    remove(candidate);
+    (candidate.isAvoided() ? avoided : preferred).add(candidate);
   }
 
-  private static <T extends Candidate> @Nullable T betterOfTwo(
-      List<T> endpoints, @Nullable Attempts attempts, long now) {
-    T first = draw(endpoints, attempts, now, null);
-    T second = draw(endpoints, attempts, now, first);
-    return first == null || second == null || first.load() <= second.load() ? first : second;
+  /** Returns whether it was a candidate. Its weight may change only while it is not. */
+  boolean remove(T candidate) {
+    return preferred.remove(candidate) || avoided.remove(candidate);
   }
 
-  private static <T extends Candidate> @Nullable T draw(
-      List<T> endpoints, @Nullable Attempts attempts, long now, @Nullable T except) {
-    T drawn = null;
-    long total = 0;
-    for (int i = 0; i < endpoints.size(); i++) {
-      T endpoint = endpoints.get(i);
-      if (endpoint != except && endpoint.isUsable(attempts) && !endpoint.isShunned(now)) {
-        total += endpoint.weight();
-        if (ThreadLocalRandom.current().nextLong(total) < endpoint.weight()) {
-          drawn = endpoint;
-        }
+  boolean isEmpty() {
+    return preferred.isEmpty() && avoided.isEmpty();
+  }
+
+  /** Returns null if there is no candidate. */
+  @Nullable T choose() {
+    T healthy = betterOfTwo(preferred);
+    return healthy != null ? healthy : betterOfTwo(avoided);
+  }
+
+  @Nullable T chooseExcept(List<T> excluded) {
+    List<T> removed = new ArrayList<>();
+    for (T candidate : excluded) {
+      if (remove(candidate)) {
+        removed.add(candidate);
       }
     }
-    return drawn;
+    T chosen = choose();
+    removed.forEach(this::put);
+    return chosen;
+  }
+
+  private @Nullable T betterOfTwo(WeightedSet<T> candidates) {
+    T first = candidates.draw(null);
+    T second = candidates.draw(first);
+    return first == null || second == null || first.load() <= second.load() ? first : second;
   }
 }

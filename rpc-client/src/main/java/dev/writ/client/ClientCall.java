@@ -43,6 +43,9 @@ abstract class ClientCall extends Mailbox.Task implements OutgoingCall, Receiver
 
   long id;
 
+  /** Where its {@link Connection} keeps it. */
+  int positionOnConnection;
+
   /** Whether the router has counted the call in. */
   boolean admitted;
 
@@ -136,7 +139,7 @@ abstract class ClientCall extends Mailbox.Task implements OutgoingCall, Receiver
     }
     sendingAt = now;
     connection = chosen;
-    framesAtStart = chosen.callStarted();
+    framesAtStart = chosen.callStarted(this);
     try {
       unsent = chosen.session().sendCall(this);
     } catch (IOException e) {
@@ -165,7 +168,7 @@ abstract class ClientCall extends Mailbox.Task implements OutgoingCall, Receiver
     }
     connection = null;
     unsent = null;
-    from.callEnded();
+    from.callEnded(this);
     return delivered;
   }
 

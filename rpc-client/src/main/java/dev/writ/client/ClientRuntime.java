@@ -30,7 +30,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What all proxies of one client share: settings, threads, budgets, and a {@link TargetRouter} for
+ * What all proxies of one client share: settings, threads, budgets, and a {@link RouterGroup} for
  * each target. Thread-safe.
  */
 final class ClientRuntime {
@@ -65,13 +65,16 @@ final class ClientRuntime {
 
   private final Map<Class<?>, ProtocolModel> protocols = new ConcurrentHashMap<>();
 
-  /** A router lives as long as a proxy, a connection or a timer refers to it. */
-  private final Map<RouterKey, TargetRouter> routers = new MapMaker().weakValues().makeMap();
+  /** A group lives as long as a proxy, a connection or a timer refers to it. */
+  private final Map<GroupKey, RouterGroup> groups = new MapMaker().weakValues().makeMap();
 
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  /** A connection names its user when it opens. If it names a protocol too, it carries no other. */
-  private record RouterKey(String target, StatedUser user, @Nullable ProtocolModel protocol) {}
+  /**
+   * Proxies share connections only if they call as the same user, whom a connection names when it
+   * opens. On Hadoop's wire it names the protocol too; on the native wire that is null.
+   */
+  private record GroupKey(String target, StatedUser user, @Nullable ProtocolModel protocol) {}
 
   ClientRuntime(
       RpcClient client,
@@ -101,24 +104,24 @@ final class ClientRuntime {
     return protocols.computeIfAbsent(type, unread -> new ProtocolModel(unread, values));
   }
 
-  TargetRouter router(String target, ProtocolModel protocol, StatedUser user) {
+  RouterGroup routers(String target, ProtocolModel protocol, StatedUser user) {
     if (isClosed()) {
       throw new IllegalStateException("The client is closed");
     }
     callbacks.clearContextsOf(protocol.hadoop());
     int limit = limits.messageBytes();
-    Function<ClientWire, TargetRouter> create =
-        wire -> new TargetRouter(this, Target.parse(target, protocol.type()), wire);
+    Function<ClientWire, RouterGroup> create =
+        wire -> new RouterGroup(this, Target.parse(target, protocol.type()), wire);
     return switch (AddressKind.wireOf(target)) {
       case NATIVE -> {
         nativeWire.bind(protocol);
-        yield routers.computeIfAbsent(
-            new RouterKey(target, user, null),
+        yield groups.computeIfAbsent(
+            new GroupKey(target, user, null),
             key -> create.apply(nativeWire.forClient(limit, user)));
       }
       case HADOOP ->
-          routers.computeIfAbsent(
-              new RouterKey(target, user, protocol),
+          groups.computeIfAbsent(
+              new GroupKey(target, user, protocol),
               key -> create.apply(HadoopWire.forClient(protocol, user, limit)));
     };
   }
@@ -131,7 +134,8 @@ final class ClientRuntime {
     if (closed.getAndSet(true)) {
       return;
     }
-    List.copyOf(routers.values()).stream()
+    List.copyOf(groups.values()).stream()
+        .flatMap(group -> group.routers().stream())
         .map(TargetRouter::close)
         .toList()
         .forEach(CompletableFuture::join);

@@ -10,6 +10,8 @@ import dev.writ.rpc.Status;
 import io.netty.channel.Channel;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +24,10 @@ final class Connection extends Link implements ClientSession.Events {
   private final TargetRouter router;
   private final ClientSession session;
   private final ConnectionRenewal renewal = new ConnectionRenewal(this);
+  private final List<ClientCall> calls = new ArrayList<>();
   private Instant expiry = Instant.MAX;
   private boolean ready;
   private boolean retired;
-  private int calls;
   private int framesHeard;
   private @Nullable Failure goodbye;
 
@@ -63,27 +65,32 @@ final class Connection extends Link implements ClientSession.Events {
   }
 
   int calls() {
-    return calls;
+    return calls.size();
   }
 
   /** Returns how many frames have arrived so far, for {@link #callExpired}. */
-  int callStarted() {
+  int callStarted(ClientCall call) {
     assert router.isOwner();
-    calls++;
+    call.positionOnConnection = calls.size();
+    calls.add(call);
     watch();
     return framesHeard;
   }
 
   /** On a wire without pongs, a dead connection shows only as a call that expires in silence. */
   void callExpired(int framesAtStart) {
-    endpoint.shun();
+    endpoint.avoid();
     if (framesAtStart == framesHeard && !session.hasPong() && !session.isMidMessage()) {
       retire();
     }
   }
 
-  void callEnded() {
-    calls--;
+  void callEnded(ClientCall call) {
+    ClientCall last = calls.remove(calls.size() - 1);
+    if (last != call) {
+      last.positionOnConnection = call.positionOnConnection;
+      calls.set(call.positionOnConnection, last);
+    }
     closeIfUnused();
   }
 
@@ -100,7 +107,7 @@ final class Connection extends Link implements ClientSession.Events {
   }
 
   private void closeIfUnused() {
-    if (retired && calls == 0 && isOpen()) {
+    if (retired && calls.isEmpty() && isOpen()) {
       router.post(() -> abort(new IOException("the connection is no longer needed")));
     }
   }
@@ -154,7 +161,8 @@ final class Connection extends Link implements ClientSession.Events {
     if (!retired) {
       endpoint.answered();
       if (Retries.meansTryElsewhere(failure)) {
-        endpoint.shun();
+        endpoint.avoid();
+        router.serverRefused();
       }
     }
     call.detach();
@@ -174,7 +182,7 @@ final class Connection extends Link implements ClientSession.Events {
 
   @Override
   protected boolean hasCalls() {
-    return calls > 0;
+    return !calls.isEmpty();
   }
 
   @Override
@@ -206,7 +214,7 @@ final class Connection extends Link implements ClientSession.Events {
                     "the connection to " + endpoint + " was lost: " + Dialer.describe(cause))
                 .causedBy(cause);
     endpoint.disconnected(this);
-    for (ClientCall call : router.callsOn(this)) {
+    for (ClientCall call : TargetRouter.oldestFirst(calls)) {
       Failure its = call.detach() ? failure : failure.with(Outcome.NOT_EXECUTED);
       router.retryOrFail(call, router.retries.afterLoss(call, this, its), its);
     }

@@ -3,14 +3,16 @@ package dev.writ.client;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.writ.internal.message.Failure;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One server of a target: holds the {@link Connection} to it, and reconnects with a back-off. Owned
- * by the router's event loop.
+ * by the router's event loop. It is not final, so that a test can have thousands that dial nobody.
  */
-final class Endpoint implements Balancer.Candidate {
+class Endpoint implements Balancer.Candidate {
   private enum State {
     IDLE,
     CONNECTING,
@@ -21,10 +23,16 @@ final class Endpoint implements Balancer.Candidate {
 
   final TargetRouter router;
   final ServerAddress address;
+
+  /** Zero until its list has filed it. */
   int weight;
 
+  /** The waiting calls that follow this server's attempts to connect. */
+  final Set<ClientCall> waiters = new LinkedHashSet<>();
+
+  private final EndpointList list;
   private final Backoff reconnects = new Backoff();
-  private final Backoff shuns = new Backoff();
+  private final Backoff avoidances = new Backoff();
   private State state = State.IDLE;
   private @Nullable Connection connection;
   private @Nullable Future<?> timer;
@@ -34,22 +42,21 @@ final class Endpoint implements Balancer.Candidate {
 
   private @Nullable Failure failure;
   private long failedAt = -1;
-  private long retryAt;
-  private long shunnedUntil;
+  private long attemptAt;
 
-  Endpoint(TargetRouter router, ServerAddress address) {
-    this.router = router;
+  /** Set while the server is avoided. */
+  private @Nullable Future<?> avoidTimer;
+
+  Endpoint(EndpointList list, ServerAddress address) {
+    this.list = list;
+    this.router = list.router;
     this.address = address;
+    attemptAt = router.now();
   }
 
   /** The connection that takes new calls, if there is one. */
   @Nullable Connection connection() {
     return connection;
-  }
-
-  @Override
-  public boolean isUsable(@Nullable Attempts attempts) {
-    return connection != null && (attempts == null || attempts.mayUse(this));
   }
 
   @Override
@@ -66,8 +73,25 @@ final class Endpoint implements Balancer.Candidate {
     assert router.isOwner();
     if (state == State.IDLE) {
       state = State.CONNECTING;
-      new Dialer(this).start();
+      dial();
     }
+  }
+
+  void dial() {
+    new Dialer(this).start();
+  }
+
+  boolean isIdle() {
+    return state == State.IDLE;
+  }
+
+  boolean isClosed() {
+    return state == State.CLOSED;
+  }
+
+  /** Without a connection: when its current or next attempt to connect was or is due. */
+  long attemptAt() {
+    return attemptAt;
   }
 
   boolean isConnecting() {
@@ -84,7 +108,7 @@ final class Endpoint implements Balancer.Candidate {
     connection = ready;
     hasAnswered = false;
     failure = null;
-    router.endpointsChanged();
+    list.changed(this);
   }
 
   void connectFailed(Failure why) {
@@ -101,6 +125,7 @@ final class Endpoint implements Balancer.Candidate {
     if (connection == old) {
       connection = null;
       if (hasAnswered) {
+        attemptAt = router.now();
         becomeIdle();
       } else {
         backOff();
@@ -111,28 +136,29 @@ final class Endpoint implements Balancer.Candidate {
   private void backOff() {
     long pause = reconnects.nextNanos();
     state = State.BACKING_OFF;
-    retryAt = router.now() + pause;
+    attemptAt = router.now() + pause;
     timer = router.loop.schedule(this::becomeIdle, pause, NANOSECONDS);
-    router.endpointsChanged();
+    list.changed(this);
   }
 
   private void becomeIdle() {
     state = State.IDLE;
-    router.endpointsChanged();
+    list.changed(this);
   }
 
   /**
-   * Whether a waiting call should stop waiting for this server: a connection attempt has failed
-   * since it began to wait, or the next would come after its deadline. A call that a server has
-   * refused waits for no back-off.
+   * Whether a waiting call may still get a connection here. It stops waiting for this server when
+   * an attempt to connect has failed since it began to wait, or the next would come after its
+   * deadline. A call that a server has refused waits for no back-off.
    */
-  boolean isRuledOutFor(ClientCall call, Attempts attempts) {
-    if (state == State.BACKING_OFF && attempts.wasRefused()) {
-      return true;
+  boolean isWorthWaitingFor(ClientCall call) {
+    Attempts attempts = call.attempts();
+    boolean backingOff = state == State.BACKING_OFF;
+    if (isClosed() || !attempts.mayUse(this) || (backingOff && attempts.wasRefused())) {
+      return false;
     }
-    boolean attemptComesTooLate =
-        state == State.BACKING_OFF && failure != null && retryAt > call.expiry();
-    return !call.waitsForReady && (failedAt >= attempts.waitingSince || attemptComesTooLate);
+    boolean attemptComesTooLate = backingOff && failure != null && attemptAt > call.expiry();
+    return call.waitsForReady || (failedAt < attempts.waitingSince && !attemptComesTooLate);
   }
 
   /** Why the last connection attempt failed, if it did. */
@@ -147,21 +173,26 @@ final class Endpoint implements Balancer.Candidate {
 
   void succeeded() {
     answered();
-    shuns.reset();
+    avoidances.reset();
     router.retries.succeeded();
   }
 
   /** The server refused a call or let one time out, so others are preferred for a while. */
-  void shun() {
-    long now = router.now();
-    if (!isShunned(now)) {
-      shunnedUntil = now + shuns.nextNanos();
+  void avoid() {
+    if (!isAvoided() && !isClosed()) {
+      avoidTimer = router.loop.schedule(this::stopAvoiding, avoidances.nextNanos(), NANOSECONDS);
+      list.file(this);
     }
   }
 
+  private void stopAvoiding() {
+    avoidTimer = null;
+    list.file(this);
+  }
+
   @Override
-  public boolean isShunned(long now) {
-    return now < shunnedUntil;
+  public boolean isAvoided() {
+    return avoidTimer != null;
   }
 
   /** Takes no more calls. Those under way finish first. */
@@ -171,6 +202,9 @@ final class Endpoint implements Balancer.Candidate {
     connection = null;
     if (timer != null) {
       timer.cancel(false);
+    }
+    if (avoidTimer != null) {
+      avoidTimer.cancel(false);
     }
     if (last != null) {
       last.retire();

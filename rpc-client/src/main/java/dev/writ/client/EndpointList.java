@@ -1,178 +1,221 @@
 package dev.writ.client;
 
-import static java.util.Objects.requireNonNullElseGet;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.Objects.requireNonNull;
 
 import dev.writ.internal.message.Failure;
-import dev.writ.rpc.Status;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
+import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * An {@link Endpoint} for each current server of a target, fixed or updated by its resolver. Owned
- * by the router's event loop.
+ * An {@link Endpoint} for each current server of a target. It sends each call to one of them, or
+ * keeps it waiting for one. Only a new list of servers makes it visit them all. Owned by the
+ * router's event loop.
  */
-final class EndpointList implements Resolver.Listener {
-  private static final Logger log = LoggerFactory.getLogger(EndpointList.class);
+final class EndpointList {
+  final TargetRouter router;
 
-  private final TargetRouter router;
-  private final CompletableFuture<AutoCloseable> watch = new CompletableFuture<>();
-  private final Backoff rewatches = new Backoff();
-  private @Nullable Future<?> rewatch;
-  private List<Endpoint> endpoints = List.of();
+  private final BiFunction<EndpointList, ServerAddress, Endpoint> newEndpoint;
+  private final Runnable follower = this::refreshSoon;
+  private final Map<ServerAddress, Endpoint> endpoints = new HashMap<>();
+  private final Balancer<Endpoint> balancer = new Balancer<>();
+  private final ConnectionSchedule schedule = new ConnectionSchedule();
 
-  /** Why there are no endpoints; null while the resolver has yet to answer. */
-  private @Nullable Failure absence;
+  /** Those that connect when the next call comes. */
+  private final Set<Endpoint> idle = new LinkedHashSet<>();
 
-  private boolean someMayBeIdle = true;
+  /** The waiting calls, but for those that only one server may get. */
+  private final Set<ClientCall> waitingForAny = new LinkedHashSet<>();
+
+  private ServerWatch.Servers servers = ServerWatch.Servers.UNKNOWN;
   private boolean closed;
 
-  EndpointList(TargetRouter router) {
+  EndpointList(TargetRouter router, BiFunction<EndpointList, ServerAddress, Endpoint> newEndpoint) {
     this.router = router;
-    Resolver resolver = router.target.resolver();
-    if (resolver == null) {
-      replace(router.target.servers());
-    } else {
-      startWatch(resolver);
+    this.newEndpoint = newEndpoint;
+    router.group.watch.add(follower);
+    refresh();
+  }
+
+  /** Sends a call to a connected server, or has it wait, or fails it. */
+  void dispatch(ClientCall call) {
+    if (!trySend(call)) {
+      call.attempts().beginWait(router.now(), call.expiry());
+      waitOrFail(call);
     }
   }
 
-  private void startWatch(Resolver resolver) {
-    router.runtime.callbacks.execute(
-        () -> {
-          try {
-            watch.complete(resolver.watch(router.target.text(), router.runtime.client, this));
-          } catch (Throwable e) {
-            router.post(() -> watchAgainLater(resolver));
-            fail(e);
-          }
-        });
+  private boolean trySend(ClientCall call) {
+    connectIdle();
+    Endpoint chosen = choose(call.attempts);
+    if (chosen != null) {
+      call.sendOn(requireNonNull(chosen.connection()));
+    }
+    return chosen != null;
   }
 
-  private void watchAgainLater(Resolver resolver) {
-    if (!closed) {
-      rewatch =
-          router.loop.schedule(() -> startWatch(resolver), rewatches.nextNanos(), NANOSECONDS);
+  private @Nullable Endpoint choose(@Nullable Attempts attempts) {
+    if (attempts == null) {
+      return balancer.choose();
+    }
+    Endpoint only = attempts.only;
+    if (only == null) {
+      return balancer.chooseExcept(attempts.refusers());
+    }
+    return only.connection() != null && attempts.mayUse(only) ? only : null;
+  }
+
+  void connectIdle() {
+    if (!idle.isEmpty()) {
+      List<Endpoint> starting = List.copyOf(idle);
+      idle.clear();
+      starting.forEach(Endpoint::connectIfIdle);
     }
   }
 
-  /** Chooses a connected server, and starts connecting to those that are not. */
-  @Nullable Endpoint choose(@Nullable Attempts attempts) {
-    if (someMayBeIdle) {
-      someMayBeIdle = false;
-      endpoints.forEach(Endpoint::connectIfIdle);
-    }
-    return Balancer.choose(endpoints, attempts, router.runtime.clock);
-  }
-
-  void connectOnNextChoice() {
-    someMayBeIdle = true;
-  }
-
+  /** Whether a call may still go to some server, connected or not. */
   boolean hasAnyFor(Attempts attempts) {
-    return endpoints.stream().anyMatch(attempts::mayUse);
+    Endpoint only = attempts.only;
+    return only != null
+        ? !only.isClosed() && attempts.mayUse(only)
+        : attempts.refusers().stream().filter(refuser -> !refuser.isClosed()).count()
+            < endpoints.size();
   }
 
-  /** The failure of a waiting call that has nothing left to wait for; otherwise null. */
-  @Nullable Failure reasonToGiveUp(ClientCall call) {
+  private void waitOrFail(ClientCall call) {
     Attempts attempts = call.attempts();
-    boolean wasSent = attempts.wasRefused() || attempts.inDoubt;
-    if (endpoints.isEmpty() && call.waitsForReady && attempts.only == null) {
-      attempts.last = wasSent ? attempts.last : absence;
-      return null;
-    } else if (endpoints.isEmpty() && !wasSent) {
-      attempts.last = absence;
-      return absence;
+    Endpoint awaited = schedule.lastWorthWaitingFor(call, router.now());
+    Failure why = endpoints.isEmpty() ? servers.absence() : schedule.failure();
+    if (why != null && !attempts.wasRefused() && !attempts.inDoubt) {
+      attempts.last = why;
     }
-    boolean allRuledOut = true;
-    for (Endpoint endpoint : endpoints) {
-      if (attempts.mayUse(endpoint)) {
-        allRuledOut &= endpoint.isRuledOutFor(call, attempts);
-        if (!wasSent && endpoint.failure() != null) {
-          attempts.last = endpoint.failure();
-        }
+    if (awaited == null && givesUp(call, why)) {
+      call.fail(requireNonNull(attempts.last));
+      return;
+    }
+    attempts.awaited = awaited;
+    if (awaited != null) {
+      awaited.waiters.add(call);
+    }
+    if (attempts.only == null) {
+      waitingForAny.add(call);
+    }
+  }
+
+  /** No server is worth waiting for, but the resolver may yet name one. */
+  private boolean givesUp(ClientCall call, @Nullable Failure why) {
+    Attempts attempts = call.attempts();
+    if (attempts.only != null) {
+      return true;
+    }
+    return !(endpoints.isEmpty() && call.waitsForReady) && (why != null || attempts.wasRefused());
+  }
+
+  /** Returns whether the call was waiting. */
+  boolean stopWaiting(ClientCall call) {
+    Attempts attempts = call.attempts();
+    Endpoint awaited = attempts.awaited;
+    attempts.awaited = null;
+    boolean wasFollowing = awaited != null && awaited.waiters.remove(call);
+    return waitingForAny.remove(call) || wasFollowing;
+  }
+
+  private void dispatchAgain(Collection<ClientCall> some, Collection<ClientCall> others) {
+    Set<ClientCall> distinct = new LinkedHashSet<>(some);
+    distinct.addAll(others);
+    for (ClientCall call : TargetRouter.oldestFirst(distinct)) {
+      if (stopWaiting(call) && !trySend(call)) {
+        waitOrFail(call);
       }
     }
-    return allRuledOut ? attempts.last : null;
   }
 
-  @Override
-  public void update(List<Resolver.Address> addresses) {
-    Map<ServerAddress, Integer> weights = new LinkedHashMap<>();
-    String ifNone = "the target has no servers";
-    for (Resolver.Address address : addresses) {
-      try {
-        weights.put(
-            AddressKind.parse(address.target(), /* target= */ router.target.text()),
-            address.weight());
-      } catch (IllegalArgumentException e) {
-        log.warn("Skipping a server of {}: {}", router, e.getMessage());
-        ifNone = "the target has no servers that it can use. " + e.getMessage();
-      }
-    }
-    apply(Failure.refused(Status.UNAVAILABLE, ifNone), () -> replace(weights));
-  }
-
-  @Override
-  public void fail(Throwable cause) {
-    apply(
-        Failure.refused(
-                Status.UNAVAILABLE,
-                "cannot find the target's servers: "
-                    + requireNonNullElseGet(cause.getMessage(), cause::toString))
-            .causedBy(cause),
-        () -> {});
-  }
-
-  private void apply(Failure ifNone, Runnable change) {
-    router.post(
-        () -> {
-          if (!closed) {
-            absence = ifNone;
-            change.run();
-            router.endpointsChanged();
-          }
-        });
-  }
-
-  private void replace(Map<ServerAddress, Integer> weights) {
+  /** An endpoint has connected, failed, lost its connection or ended its back-off. */
+  void changed(Endpoint endpoint) {
     assert router.isOwner();
-    Map<ServerAddress, Endpoint> old = new HashMap<>();
-    endpoints.forEach(endpoint -> old.put(endpoint.address, endpoint));
-    List<Endpoint> current = new ArrayList<>();
+    file(endpoint);
+    if (endpoint.connection() != null) {
+      dispatchAgain(waitingForAny, endpoint.waiters);
+    } else if (!endpoint.isIdle()) {
+      dispatchAgain(List.of(), endpoint.waiters);
+    } else if (!waitingForAny.isEmpty() || !endpoint.waiters.isEmpty()) {
+      connectIdle();
+    }
+  }
+
+  /** Puts an endpoint where its state says that it belongs. */
+  void file(Endpoint endpoint) {
+    unfile(endpoint);
+    if (endpoint.connection() != null) {
+      balancer.put(endpoint);
+    } else {
+      schedule.put(endpoint);
+    }
+    if (endpoint.isIdle()) {
+      idle.add(endpoint);
+    }
+    noteConnections();
+  }
+
+  private void unfile(Endpoint endpoint) {
+    balancer.remove(endpoint);
+    schedule.remove(endpoint);
+    idle.remove(endpoint);
+  }
+
+  private void noteConnections() {
+    router.connected = !balancer.isEmpty();
+  }
+
+  private void refreshSoon() {
+    router.post(this::refresh);
+  }
+
+  /** Takes the newest list, so that a burst of them costs little more than one. */
+  private void refresh() {
+    ServerWatch.Servers newest = router.group.watch.servers();
+    if (!closed && newest != servers) {
+      servers = newest;
+      dispatchAgain(waitingForAny, replace(newest.weights()));
+    }
+  }
+
+  /** Returns the calls that were following the servers that it drops. */
+  private List<ClientCall> replace(Map<ServerAddress, Integer> weights) {
+    assert router.isOwner();
+    List<ClientCall> orphans = new ArrayList<>();
+    for (Endpoint endpoint : List.copyOf(endpoints.values())) {
+      if (!weights.containsKey(endpoint.address)) {
+        endpoints.remove(endpoint.address);
+        unfile(endpoint);
+        endpoint.close();
+        orphans.addAll(endpoint.waiters);
+      }
+    }
     weights.forEach(
         (address, weight) -> {
-          Endpoint kept = old.remove(address);
-          Endpoint endpoint = kept != null ? kept : new Endpoint(router, address);
-          endpoint.weight = weight;
-          current.add(endpoint);
+          Endpoint endpoint =
+              endpoints.computeIfAbsent(address, added -> newEndpoint.apply(this, added));
+          if (endpoint.weight != weight) {
+            balancer.remove(endpoint);
+            endpoint.weight = weight;
+            file(endpoint);
+          }
         });
-    endpoints = current;
-    old.values().forEach(Endpoint::close);
+    noteConnections();
+    return orphans;
   }
 
+  /** No call may be waiting. */
   void close() {
     closed = true;
-    if (rewatch != null) {
-      rewatch.cancel(false);
-    }
     replace(Map.of());
-    var unused = watch.thenAcceptAsync(this::closeWatch, router.runtime.callbacks);
-  }
-
-  private void closeWatch(AutoCloseable handle) {
-    try {
-      handle.close();
-    } catch (Exception e) {
-      log.warn("Cannot stop following {}", router, e);
-    }
+    router.group.watch.remove(follower);
   }
 }

@@ -10,8 +10,8 @@ import java.util.function.LongSupplier;
 
 /**
  * Decides whether a failed attempt is followed by another. Retries that cost a server anything draw
- * on a budget that successes refill, so they add at most a tenth to a lasting overload. Owned by
- * the router's event loop.
+ * on a budget that successes refill, so they add at most a tenth to a lasting overload. A target's
+ * routers share it, so its monitor guards the budget.
  */
 final class Retries {
   private static final int SUCCESSES_PER_RETRY = 10;
@@ -31,7 +31,7 @@ final class Retries {
 
   private final LongSupplier clock;
   private long refilledAt;
-  private long budget = FULL;
+  private volatile long budget = FULL;
 
   Retries(LongSupplier clock) {
     this.clock = clock;
@@ -39,7 +39,13 @@ final class Retries {
   }
 
   void succeeded() {
-    budget = Math.min(FULL, budget + 1);
+    if (budget < FULL) { // It is nearly always full, and then a call takes no lock.
+      earn(1);
+    }
+  }
+
+  private synchronized void earn(long successes) {
+    budget = Math.min(FULL, budget + successes);
   }
 
   static boolean meansTryElsewhere(Failure failure) {
@@ -94,10 +100,10 @@ final class Retries {
     return spend(0);
   }
 
-  private boolean spend(int kept) {
+  private synchronized boolean spend(int kept) {
     long earned = (clock.getAsLong() - refilledAt) / NANOS_PER_SUCCESS;
     refilledAt += earned * NANOS_PER_SUCCESS;
-    budget = Math.min(FULL, budget + earned);
+    earn(earned);
     boolean affordable = budget - SUCCESSES_PER_RETRY >= kept;
     if (affordable) {
       budget -= SUCCESSES_PER_RETRY;

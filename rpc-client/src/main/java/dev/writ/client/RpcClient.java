@@ -71,7 +71,7 @@ public final class RpcClient implements AutoCloseable {
   private Stub stubOf(Object proxy) {
     if (Proxy.isProxyClass(proxy.getClass())
         && Proxy.getInvocationHandler(proxy) instanceof Stub stub
-        && stub.router.runtime == runtime) {
+        && stub.routers.runtime == runtime) {
       return stub;
     }
     throw new IllegalArgumentException(

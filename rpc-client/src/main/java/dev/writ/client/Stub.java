@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class Stub implements InvocationHandler, Closeable {
   private static final Object[] NO_ARGUMENTS = {};
 
-  final TargetRouter router;
+  final RouterGroup routers;
 
   private final ProtocolModel protocol;
   private final CallOptions options;
@@ -41,26 +41,26 @@ final class Stub implements InvocationHandler, Closeable {
   private final AtomicBoolean released;
 
   private Stub(
-      ProtocolModel protocol, TargetRouter router, CallOptions options, AtomicBoolean released) {
+      ProtocolModel protocol, RouterGroup routers, CallOptions options, AtomicBoolean released) {
     this.protocol = protocol;
-    this.router = router;
+    this.routers = routers;
     this.options = options;
     this.released = released;
-    this.unaryNanos = options.deadline().map(Time::nanos).orElse(router.runtime.deadlineNanos);
+    this.unaryNanos = options.deadline().map(Time::nanos).orElse(routers.runtime.deadlineNanos);
     this.streamNanos = options.deadline().map(Time::nanos).orElse(Time.NEVER);
   }
 
   static Stub create(ClientRuntime runtime, ProtocolModel protocol, String target) {
     HadoopRuntime hadoop = protocol.hadoop();
-    TargetRouter router =
-        runtime.router(
+    RouterGroup routers =
+        runtime.routers(
             target, protocol, hadoop == null ? StatedUser.ofProcess() : hadoop.currentUser());
-    router.addProxy();
-    return new Stub(protocol, router, CallOptions.defaults(), new AtomicBoolean());
+    routers.addProxy();
+    return new Stub(protocol, routers, CallOptions.defaults(), new AtomicBoolean());
   }
 
   Stub with(CallOptions newer) {
-    return new Stub(protocol, router, options.and(newer), released);
+    return new Stub(protocol, routers, options.and(newer), released);
   }
 
   Object newProxy() {
@@ -71,7 +71,7 @@ final class Stub implements InvocationHandler, Closeable {
   @Override
   public void close() {
     if (!released.getAndSet(true)) {
-      router.removeProxy();
+      routers.removeProxy();
     }
   }
 
@@ -84,7 +84,7 @@ final class Stub implements InvocationHandler, Closeable {
       return invokeLocally(proxy, invoked, arguments);
     }
     try {
-      return router.runtime.interceptors.isEmpty()
+      return routers.runtime.interceptors.isEmpty()
           ? call(method, arguments, options.metadata())
           : intercept(method, arguments);
     } catch (RpcException e) {
@@ -103,10 +103,10 @@ final class Stub implements InvocationHandler, Closeable {
   private @Nullable Object intercept(RemoteMethod method, @Nullable Object[] arguments)
       throws Exception {
     Map<String, String> metadata = new LinkedHashMap<>(options.metadata());
-    return new Interception(router.runtime.interceptors, method, arguments, metadata) {
+    return new Interception(routers.runtime.interceptors, method, arguments, metadata) {
       @Override
       protected Optional<String> target() {
-        return Optional.of(router.toString());
+        return Optional.of(routers.toString());
       }
 
       @Override
@@ -122,8 +122,9 @@ final class Stub implements InvocationHandler, Closeable {
       throws Throwable {
     if (released.get()) {
       throw Failure.refused(Status.CANCELLED, "the proxy has been released")
-          .toException(method + " at " + router);
+          .toException(method + " at " + routers);
     }
+    TargetRouter router = routers.router();
     ClientCall call =
         switch (method.style()) {
           case BLOCKING -> new BlockingCall(router, method);
@@ -138,6 +139,9 @@ final class Stub implements InvocationHandler, Closeable {
         options.waitsForReady(),
         method.hasStream() ? streamNanos : unaryNanos,
         outer == null ? Time.NEVER : outer.expiry());
+    if (call instanceof BlockingCall) {
+      router.aboutToPost(); // It goes into the mailbox by itself.
+    }
     return call.start();
   }
 
@@ -153,7 +157,7 @@ final class Stub implements InvocationHandler, Closeable {
     return switch (method.getName()) {
       case "equals" -> proxy == arguments[0];
       case "hashCode" -> System.identityHashCode(proxy);
-      default -> protocol.type().getSimpleName() + " at " + router;
+      default -> protocol.type().getSimpleName() + " at " + routers;
     };
   }
 }

@@ -11,42 +11,47 @@ import dev.writ.internal.threads.YieldPolicy;
 import dev.writ.internal.wire.ClientWire;
 import dev.writ.rpc.Status;
 import io.netty.channel.EventLoop;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Admits the calls to one target, and sends each to an endpoint of its {@link EndpointList} or
- * keeps it waiting for one. One event loop owns the router with all its endpoints, connections and
- * calls; other threads {@link #post}.
+ * Admits calls to one target, and gives them to its {@link EndpointList}. One event loop owns the
+ * router with all its endpoints, connections and calls; other threads {@link #post}.
  */
 final class TargetRouter {
+  final RouterGroup group;
   final ClientRuntime runtime;
-  final Target target;
   final ClientWire wire;
+  final Retries retries;
   final EventLoop loop;
   final Mailbox mailbox;
-  final UUID clientId = UUID.randomUUID();
-  final Retries retries;
 
-  /** How this target's blocking callers wait. */
+  /** Each router has its own, since a server expects the calls under one id to have rising ids. */
+  final UUID clientId = UUID.randomUUID();
+
+  /** How this router's blocking callers wait. */
   final YieldPolicy yieldPolicy = YieldPolicy.ofCallers();
 
-  /** The bytes held by calls with open futures, admitted or not. Callers' threads add to it. */
-  final AtomicLong futureBytes = new AtomicLong();
+  /** The group's. Callers' threads add to it. */
+  final AtomicLong futureBytes;
 
-  private final Budget.Share callShare;
-  private final Budget.Share byteShare;
+  /** Whether some server is connected. Any thread may ask. */
+  volatile boolean connected;
+
+  /** Its place in the group. */
+  private final int index;
+
   private final CallTable<ClientCall> calls;
-  private final Set<ClientCall> waiting = new LinkedHashSet<>();
-  private final AtomicInteger proxies = new AtomicInteger();
+
+  /** Null if there is no other loop to spread to. */
+  private final @Nullable LoadMeter meter;
 
   /** Null while the router is idle. */
   private @Nullable EndpointList endpoints;
@@ -55,21 +60,31 @@ final class TargetRouter {
   private long started;
   private long finished;
 
-  TargetRouter(ClientRuntime runtime, Target target, ClientWire wire) {
-    this.runtime = runtime;
-    this.target = target;
-    this.wire = wire;
-    loop = runtime.loops.group().next();
-    retries = new Retries(runtime.clock::nanoTime);
+  TargetRouter(RouterGroup group, int index, EventLoop loop) {
+    this.group = group;
+    this.index = index;
+    this.loop = loop;
+    runtime = group.runtime;
+    wire = group.wire;
+    retries = group.retries;
+    futureBytes = group.futureBytes;
     mailbox = new Mailbox(loop);
-    callShare = runtime.calls.newShare();
-    byteShare = runtime.argumentBytes.newShare();
     calls = new CallTable<>(loop);
+    meter =
+        group.canSpread() ? new LoadMeter(mailbox, runtime.clock::nanoTime, group::adaptTo) : null;
   }
 
   /** Runs a task on the event loop, after those posted before it. Any thread may call this. */
   void post(Runnable task) {
+    aboutToPost();
     mailbox.execute(task);
+  }
+
+  /** A thread that uses the mailbox itself calls this just before. */
+  void aboutToPost() {
+    if (meter != null) {
+      meter.arriving();
+    }
   }
 
   boolean isOwner() {
@@ -87,22 +102,40 @@ final class TargetRouter {
       call.fail(refusal);
       return;
     }
-    callShare.take(1);
-    byteShare.take(call.arguments().size());
+    count(group.callShare, 1);
+    count(group.byteShare, call.arguments().size());
     call.admitted = true;
     do {
       call.id = wire.callId(++started);
     } while (calls.get(call.id) != null);
     calls.put(call.id, call);
+    if (meter != null) {
+      meter.callStarted();
+    }
+    endpoints().dispatch(call);
+  }
+
+  /** The first router owns the group's shares, which saves it an atomic operation. */
+  private void count(Budget.Share share, long amount) {
+    if (index == 0) {
+      share.take(amount);
+    } else {
+      share.charge(amount);
+    }
+  }
+
+  private EndpointList endpoints() {
     if (endpoints == null) {
-      endpoints = new EndpointList(this);
+      endpoints = new EndpointList(this, Endpoint::new);
       checkIdleLater();
     }
-    dispatch(call);
+    return endpoints;
   }
 
   private @Nullable Failure check(ClientCall call) {
     int size = call.arguments().size();
+    Budget.Share callShare = group.callShare;
+    Budget.Share byteShare = group.byteShare;
     if (runtime.isClosed()) {
       return Failure.refused(Status.CANCELLED, "the client is closed");
     } else if (call.expiry() <= call.started()) {
@@ -120,42 +153,12 @@ final class TargetRouter {
 
   private boolean fitsAfterReclaim(int size) {
     runtime.streams.reclaim();
-    return byteShare.fits(size);
+    return group.byteShare.fits(size);
   }
 
-  private void dispatch(ClientCall call) {
-    if (!trySend(call)) {
-      call.attempts().waitingSince = now();
-      waitOrFail(call);
-    }
-  }
-
-  private boolean trySend(ClientCall call) {
-    Endpoint chosen = requireNonNull(endpoints).choose(call.attempts);
-    if (chosen != null) {
-      call.sendOn(requireNonNull(chosen.connection()));
-    }
-    return chosen != null;
-  }
-
-  private void waitOrFail(ClientCall call) {
-    waiting.add(call);
-    Failure failure = requireNonNull(endpoints).reasonToGiveUp(call);
-    if (failure != null) {
-      call.fail(failure);
-    }
-  }
-
-  /** An endpoint has connected, failed or ended its back-off, or the list of them has changed. */
-  void endpointsChanged() {
-    assert isOwner();
-    if (endpoints != null) {
-      endpoints.connectOnNextChoice();
-      for (ClientCall call : List.copyOf(waiting)) {
-        if (waiting.remove(call) && !trySend(call)) {
-          waitOrFail(call);
-        }
-      }
+  void serverRefused() {
+    if (meter != null) {
+      meter.serverRefused();
     }
   }
 
@@ -165,7 +168,7 @@ final class TargetRouter {
 
   void retryOrFail(ClientCall call, boolean retry, Failure failure) {
     if (retry && !runtime.isClosed()) {
-      dispatch(call);
+      requireNonNull(endpoints).dispatch(call);
     } else {
       call.fail(failure);
     }
@@ -176,11 +179,10 @@ final class TargetRouter {
   }
 
   /** In the order in which they were made, which is how they should be sent again. */
-  List<ClientCall> callsOn(Connection connection) {
-    return calls.all().stream()
-        .filter(call -> call.connection() == connection)
-        .sorted(Comparator.comparingLong(ClientCall::id))
-        .toList();
+  static List<ClientCall> oldestFirst(Collection<ClientCall> calls) {
+    List<ClientCall> sorted = new ArrayList<>(calls);
+    sorted.sort(Comparator.comparingLong(ClientCall::id));
+    return sorted;
   }
 
   void finished(ClientCall call) {
@@ -188,31 +190,35 @@ final class TargetRouter {
     if (call.admitted) {
       finished++;
       calls.remove(call.id);
-      callShare.giveBack(1);
-      byteShare.giveBack(call.arguments().size());
-      if (call.attempts != null) {
-        waiting.remove(call);
+      count(group.callShare, -1);
+      count(group.byteShare, -call.arguments().size());
+      if (call.attempts != null && endpoints != null) {
+        endpoints.stopWaiting(call);
       }
-      if (proxies.get() == 0) {
-        post(this::disconnectIfUnused);
+      if (!group.uses(index)) {
+        disconnectSoonIfUnused();
       }
     }
   }
 
-  void addProxy() {
-    proxies.incrementAndGet();
+  /** Connects without waiting for a call. Any thread may call this. */
+  void connectSoon() {
+    post(
+        () -> {
+          if (group.uses(index) && !runtime.isClosed()) {
+            endpoints().connectIdle();
+          }
+        });
   }
 
-  void removeProxy() {
-    if (proxies.decrementAndGet() == 0) {
-      post(this::disconnectIfUnused);
-    }
-  }
-
-  private void disconnectIfUnused() {
-    if (proxies.get() == 0 && calls.isEmpty()) {
-      disconnect();
-    }
+  /** Any thread may call this. */
+  void disconnectSoonIfUnused() {
+    post(
+        () -> {
+          if (!group.uses(index) && calls.isEmpty()) {
+            disconnect();
+          }
+        });
   }
 
   private void checkIdleLater() {
@@ -252,6 +258,6 @@ final class TargetRouter {
 
   @Override
   public String toString() {
-    return target.text();
+    return group.toString();
   }
 }

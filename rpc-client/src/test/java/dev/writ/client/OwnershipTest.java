@@ -16,9 +16,9 @@ class OwnershipTest {
   void onlyItsEventLoopMayUseARouter() throws Exception {
     try (RpcClient client = RpcClient.builder().build()) {
       Pinger proxy = client.proxy(Pinger.class, "127.0.0.1:1");
-      TargetRouter router = ((Stub) Proxy.getInvocationHandler(proxy)).router;
-      assertThatThrownBy(router::endpointsChanged).isInstanceOf(AssertionError.class);
-      CompletableFuture.runAsync(router::endpointsChanged, router.mailbox).get(30, SECONDS);
+      TargetRouter router = ((Stub) Proxy.getInvocationHandler(proxy)).routers.router();
+      assertThatThrownBy(() -> router.find(1)).isInstanceOf(AssertionError.class);
+      CompletableFuture.runAsync(() -> router.find(1), router.mailbox).get(30, SECONDS);
     }
   }
 }
