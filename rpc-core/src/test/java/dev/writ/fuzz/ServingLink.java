@@ -36,7 +36,7 @@ final class ServingLink extends MemoryLink implements ServerSession.Events, Sess
 
   private static void answer(Request request, Object value) {
     try {
-      request.sendResult(request.writeResult(value));
+      request.sendResult(request.writeResult(value, null));
     } catch (IOException e) {
       request.sendFailure(Failure.thrownByHandler(e));
     }

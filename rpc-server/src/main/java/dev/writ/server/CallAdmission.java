@@ -61,6 +61,7 @@ final class CallAdmission {
   }
 
   void finished() {
+    assert connection.isOwner();
     callShare.giveBack(1);
     unfinished--;
     if (connection.drain.hasBegun() || !connection.isOpen()) {

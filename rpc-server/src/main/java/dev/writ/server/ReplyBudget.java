@@ -45,6 +45,12 @@ final class ReplyBudget {
     return memory.used() + claimed - borrowed;
   }
 
+  /** How many results of this size fit in half of the heap, and at least one. */
+  long resultsThatFit(long bytes) {
+    long rounding = Math.min(bytes, Math.max(1 << 20, heap / 1024)); // Up to one region of G1.
+    return Math.max(1, heap / 2 / Math.max(1, bytes + rounding));
+  }
+
   Share newShare(Budget.Share ofMemory) {
     return new Share(ofMemory);
   }

@@ -43,8 +43,8 @@ final class ReplyCache {
   private final LongSupplier clock;
 
   /**
-   * A client is known while it has a connection or an entry, or is recent. Hadoop's retries bring
-   * no cache id, so one from a client that is forgotten would run again.
+   * Keeps a client only while a connection, an entry or {@link #recent} refers to it. Hadoop's
+   * retries bring no cache id, so a retry from a forgotten client would run again.
    */
   private final Map<ClientKey, Client> clients = new MapMaker().weakValues().makeMap();
 

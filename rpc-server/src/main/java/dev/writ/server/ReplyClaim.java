@@ -51,9 +51,8 @@ final class ReplyClaim {
 
   void grow(int more, Wait wait) throws IOException {
     sizeKnown |= more > Payload.LARGEST_CHUNK;
-    boolean taken =
-        wait != Wait.NEVER && (budget.tryTake(this, more, true) || holdAndAwait(more, wait));
-    if (!taken && !budget.tryTake(this, more, false)) {
+    boolean taken = wait != Wait.NEVER && (tryTake(more, true) || holdAndAwait(more, wait));
+    if (!taken && !tryTake(more, false)) {
       String reason =
           "the server has no memory to hold a reply of "
               + (bytes + more)
@@ -63,7 +62,13 @@ final class ReplyClaim {
       refusal = new Failure(Status.OVERLOADED, Outcome.EXECUTED, reason);
       throw new IOException(reason);
     }
-    bytes += more;
+  }
+
+  /** Notes the room at once, so that it is given back whatever is thrown next. */
+  private boolean tryTake(int more, boolean canWait) {
+    boolean taken = budget.tryTake(this, more, canWait);
+    bytes += taken ? more : 0;
+    return taken;
   }
 
   /** Counts a result while it waits. An item is not counted: a stream has only one waiting. */
@@ -89,7 +94,7 @@ final class ReplyClaim {
     long start = Time.now();
     for (long pause = 1; !call.isCancelled(); pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
       Uninterruptibles.sleepUninterruptibly(pause, MILLISECONDS);
-      if (budget.tryTake(this, more, true)) {
+      if (tryTake(more, true)) {
         return true;
       }
       long lastMoved = Math.max(start, call.connection.outbox().lastDrained());

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * needs no claim unless its client has stopped reading. {@link Invocation} extends this, which
  * saves an object for each call. Owned by whichever thread is encoding.
  */
-abstract class ReplyEncoder extends Mailbox.Task implements MessageOutput.Metered {
+abstract class ReplyEncoder extends Mailbox.Task implements MessageOutput.Meter {
   /** A reply this small costs no more than the call that would wait with it. */
   private static final int TRIVIAL_BYTES = 512;
 
@@ -33,7 +33,8 @@ abstract class ReplyEncoder extends Mailbox.Task implements MessageOutput.Metere
   /** Follow this with {@link #unwritable} if it throws. */
   final Payload encodeWithRoom(@Nullable Object value, Wait allowed) throws IOException {
     wait = allowed;
-    Payload message = MessageOutput.encode(this, value);
+    Payload message = call.request.writeResult(value, this);
+    call.resultEncoded(message.size());
     if (claim == null && (message.size() <= TRIVIAL_BYTES || !call.connection.queue.isHeld())) {
       return message;
     }
@@ -48,11 +49,6 @@ abstract class ReplyEncoder extends Mailbox.Task implements MessageOutput.Metere
       message.release();
       throw e;
     }
-  }
-
-  @Override
-  public final Payload encode(@Nullable Object value) throws IOException {
-    return call.request.writeResult(value);
   }
 
   @Override

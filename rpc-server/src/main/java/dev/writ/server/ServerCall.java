@@ -37,12 +37,14 @@ final class ServerCall extends HandlerContext implements Receiver, CallTable.Ent
   private Stage stage = Stage.QUEUED;
   private boolean answered;
   private boolean abandoned;
+  private boolean hasTurn;
   private @Nullable Payload arguments;
   private int bytes;
   private long arrival;
   private long start;
   private @Nullable ServerStreams streams;
   private ReplyCache.@Nullable Entry remembered;
+  private @Nullable MethodThrottle throttle;
 
   ServerCall(ServerConnection connection, Request request) {
     super(connection, request);
@@ -132,7 +134,10 @@ final class ServerCall extends HandlerContext implements Receiver, CallTable.Ent
   public void run() {
     Runnable report;
     try {
-      report = serve();
+      report = serveInTurn();
+      if (report == null) {
+        return;
+      }
       if (!connection.channel().eventLoop().inEventLoop()) {
         connection.post(report);
         return;
@@ -146,6 +151,39 @@ final class ServerCall extends HandlerContext implements Receiver, CallTable.Ent
     } catch (Throwable e) {
       connection.runtime.handlerLog.serverFailed(e);
       connection.abort(e); // As the mailbox would.
+    }
+  }
+
+  /** Returns null if the call must wait for its turn, when it will be run again. */
+  private @Nullable Runnable serveInTurn() {
+    MethodThrottle turns = connection.runtime.throttleOf(this);
+    throttle = turns;
+    if (turns == null || (!hasTurn && turns.hasSmallResults())) {
+      return serve();
+    } else if (!hasTurn && !turns.tryStart(this)) {
+      return null;
+    }
+    try {
+      return serve();
+    } finally {
+      hasTurn = false;
+      turns.ended(this);
+    }
+  }
+
+  /** Runs a call that its method's throttle has kept waiting. */
+  void resume() {
+    hasTurn = true;
+    try {
+      connection.runtime.handlers.execute(this);
+    } catch (Throwable e) {
+      post(crashed(e), /* returned= */ true);
+    }
+  }
+
+  void resultEncoded(int size) {
+    if (throttle != null) {
+      throttle.observe(size);
     }
   }
 

@@ -4,12 +4,15 @@ import dev.writ.internal.base.Limits;
 import dev.writ.internal.call.SharedSettings;
 import dev.writ.internal.message.Budget;
 import dev.writ.internal.message.Buffers;
+import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.stream.StreamBudget;
 import dev.writ.internal.threads.WorkerPool;
 import dev.writ.rpc.Interceptor;
 import io.netty.util.concurrent.Ticker;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +42,8 @@ final class ServerRuntime {
    */
   final WorkerPool callbacks;
 
+  private final Map<RemoteMethod, MethodThrottle> throttles = new ConcurrentHashMap<>();
+
   ServerRuntime(
       SharedSettings settings,
       @Nullable Integer handlerThreads,
@@ -65,7 +70,19 @@ final class ServerRuntime {
     return calls.used() > handlers.limit();
   }
 
+  /** Null if the user has said how many handlers run, or if the call waits for a stream. */
+  @Nullable MethodThrottle throttleOf(ServerCall call) {
+    if (!handlers.isElastic() || call.isNonBlocking() || call.streams() != null) {
+      return null;
+    }
+    MethodThrottle known = throttles.get(call.method()); // Unlike computeIfAbsent, never locks.
+    return known != null
+        ? known
+        : throttles.computeIfAbsent(call.method(), unused -> new MethodThrottle(replyBudget));
+  }
+
   void close() {
+    throttles.values().forEach(MethodThrottle::close);
     handlers.close(/* interrupt= */ calls.used() > 0);
     callbacks.close();
   }

@@ -1,6 +1,7 @@
 package dev.writ.internal.message;
 
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 
 /**
  * A limit on calls or on bytes that connections share. A connection may hold up to three times the
@@ -43,13 +44,23 @@ public final class Budget {
   }
 
   public Share newShare() {
-    return new Share();
+    return newShare(() -> true);
+  }
+
+  /** A share that asserts that only its owner takes from it. */
+  public Share newShare(BooleanSupplier isOwner) {
+    return new Share(isOwner);
   }
 
   /** What one connection holds. Owned by its event loop. */
   public final class Share {
     private final AtomicLong charged = new AtomicLong();
+    private final BooleanSupplier isOwner;
     private long held;
+
+    private Share(BooleanSupplier isOwner) {
+      this.isOwner = isOwner;
+    }
 
     public boolean fits(long amount) {
       return fits(amount, 0);
@@ -78,6 +89,7 @@ public final class Budget {
 
     /** Counts an amount whether or not it fits. */
     public void take(long amount) {
+      assert isOwner.getAsBoolean();
       held += amount;
       used.addAndGet(amount);
     }

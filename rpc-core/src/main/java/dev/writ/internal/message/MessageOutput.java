@@ -39,12 +39,10 @@ public final class MessageOutput extends ValueOutput {
   private boolean inUse;
   private long allocated;
   private long reserved;
-  private @Nullable Metered metered;
+  private @Nullable Meter meter;
 
-  /** Encodes with a {@code MessageOutput}, and has a say in the memory of a large message. */
-  public interface Metered {
-    Payload encode(@Nullable Object value) throws IOException;
-
+  /** Has a say in the memory of a large message. */
+  public interface Meter {
     /** Called before chunks take this many more bytes. It may wait, or refuse by throwing. */
     void grow(int bytes) throws IOException;
   }
@@ -54,24 +52,18 @@ public final class MessageOutput extends ValueOutput {
   }
 
   public static MessageOutput open(int limit) {
+    return open(limit, null);
+  }
+
+  public static MessageOutput open(int limit, @Nullable Meter meter) {
     MessageOutput out = REUSED.get();
     if (out.inUse) {
       out = new MessageOutput(); // A user's write method is making a call.
     }
     out.inUse = true;
     out.limit = limit;
+    out.meter = meter;
     return out;
-  }
-
-  public static Payload encode(Metered encoder, @Nullable Object value) throws IOException {
-    MessageOutput out = REUSED.get();
-    Metered outer = out.metered;
-    out.metered = encoder;
-    try {
-      return encoder.encode(value);
-    } finally {
-      out.metered = outer;
-    }
   }
 
   /** What a chunk of this capacity may take, since the allocator rounds up. */
@@ -100,6 +92,7 @@ public final class MessageOutput extends ValueOutput {
     moved = 0;
     allocated = 0;
     reserved = 0;
+    meter = null;
     inUse = false;
     resetValues();
   }
@@ -178,8 +171,8 @@ public final class MessageOutput extends ValueOutput {
   }
 
   private void reserve(long total) throws IOException {
-    if (metered != null && total > reserved) {
-      metered.grow(Ints.saturatedCast(total - reserved));
+    if (meter != null && total > reserved) {
+      meter.grow(Ints.saturatedCast(total - reserved));
       reserved = total;
     }
   }

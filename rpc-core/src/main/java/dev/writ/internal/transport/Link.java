@@ -37,7 +37,7 @@ public abstract class Link extends ChannelInboundHandlerAdapter {
     this.channel = channel;
     this.clock = channel.eventLoop().ticker();
     this.limits = limits;
-    this.memory = memory.newShare();
+    this.memory = memory.newShare(this::isOwner);
     this.outbox = new Outbox(this);
     Buffers.configure(channel.config());
   }

@@ -2,6 +2,7 @@ package dev.writ.internal.wire;
 
 import dev.writ.internal.codec.memory.HeldMemory;
 import dev.writ.internal.message.Failure;
+import dev.writ.internal.message.MessageOutput;
 import dev.writ.internal.message.Payload;
 import dev.writ.internal.protocol.ServedMethod;
 import java.io.IOException;
@@ -45,7 +46,8 @@ public interface Request {
   void releaseMemory();
 
   /** Encodes the result, or one item of it. */
-  Payload writeResult(@Nullable Object result) throws IOException;
+  Payload writeResult(@Nullable Object result, MessageOutput.@Nullable Meter meter)
+      throws IOException;
 
   /** What the caller learns of a handler's exception. */
   default Failure failureOf(Throwable thrownByHandler) {

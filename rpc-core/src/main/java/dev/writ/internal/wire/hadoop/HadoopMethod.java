@@ -104,11 +104,12 @@ final class HadoopMethod implements Decoder {
     }
   }
 
-  Payload writeResult(@Nullable Object value, int limit) throws IOException {
+  Payload writeResult(@Nullable Object value, int limit, MessageOutput.@Nullable Meter meter)
+      throws IOException {
     if (remote.isVoid()) {
       return Payload.of(VOID);
     }
-    try (MessageOutput out = MessageOutput.open(limit)) {
+    try (MessageOutput out = MessageOutput.open(limit, meter)) {
       result.write(out, value, /* compact= */ true);
       return out.finish();
     }

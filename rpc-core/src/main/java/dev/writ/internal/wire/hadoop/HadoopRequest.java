@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.writ.internal.base.Time;
 import dev.writ.internal.codec.memory.HeldMemory;
 import dev.writ.internal.message.Failure;
+import dev.writ.internal.message.MessageOutput;
 import dev.writ.internal.message.Payload;
 import dev.writ.internal.protocol.ServedMethod;
 import dev.writ.internal.wire.Request;
@@ -87,8 +88,11 @@ final class HadoopRequest extends HeldMemory implements Request {
   }
 
   @Override
-  public Payload writeResult(@Nullable Object result) throws IOException {
-    return requireNonNull(chosen).wire().writeResult(result, session.link.limits().messageBytes());
+  public Payload writeResult(@Nullable Object result, MessageOutput.@Nullable Meter meter)
+      throws IOException {
+    return requireNonNull(chosen)
+        .wire()
+        .writeResult(result, session.link.limits().messageBytes(), meter);
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.writ.internal.base.Time;
 import dev.writ.internal.call.Metadata;
 import dev.writ.internal.codec.memory.HeldMemory;
 import dev.writ.internal.message.Failure;
+import dev.writ.internal.message.MessageOutput;
 import dev.writ.internal.message.Payload;
 import dev.writ.internal.protocol.ServedMethod;
 import dev.writ.internal.protocol.Services;
@@ -209,8 +210,9 @@ final class NativeServerSession extends NativeSession implements ServerSession {
     }
 
     @Override
-    public Payload writeResult(@Nullable Object result) throws IOException {
-      return NativeWire.writeOne(binding.result(), result, link.limits().messageBytes());
+    public Payload writeResult(@Nullable Object result, MessageOutput.@Nullable Meter meter)
+        throws IOException {
+      return NativeWire.writeOne(binding.result(), result, link.limits().messageBytes(), meter);
     }
 
     @Override

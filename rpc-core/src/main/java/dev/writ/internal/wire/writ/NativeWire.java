@@ -56,7 +56,7 @@ public final class NativeWire {
 
       @Override
       public Payload writeItem(RemoteMethod method, Object item) throws IOException {
-        return writeOne(codersOf(method).streamItem(), item, messageLimit);
+        return writeOne(codersOf(method).streamItem(), item, messageLimit, null);
       }
 
       @Override
@@ -84,8 +84,10 @@ public final class NativeWire {
   }
 
   /** Encodes a result or a stream item. */
-  static Payload writeOne(Tuple type, @Nullable Object value, int limit) throws IOException {
-    try (MessageOutput out = MessageOutput.open(limit)) {
+  static Payload writeOne(
+      Tuple type, @Nullable Object value, int limit, MessageOutput.@Nullable Meter meter)
+      throws IOException {
+    try (MessageOutput out = MessageOutput.open(limit, meter)) {
       type.writeOne(value, out);
       return out.finish();
     }
