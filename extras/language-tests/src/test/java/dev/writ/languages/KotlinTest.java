@@ -87,8 +87,8 @@ class KotlinTest {
         named -> named,
         Young.class,
         proxy ->
-            assertThat(proxy.echo(new Grown("tea", "kg", List.of("green"), 1.0)))
-                .isEqualTo(new Grown("tea", "piece", List.of(), null)));
+            assertThat(proxy.echo(new Grown("tea", "kg", List.of("green"), 1.0, List.of())))
+                .isEqualTo(new Grown("tea", "piece", List.of(), null, null)));
   }
 
   @Test

@@ -41,6 +41,7 @@ data class Grown(
   @Added val unit: String = "piece",
   @Added val tags: List<String>,
   @Added val weight: Double?,
+  @Added val sizes: List<Int>? = null,
 )
 
 object Counter {

@@ -11,7 +11,7 @@ import dev.writ.internal.codec.value.UnsendableException;
 import dev.writ.internal.codec.value.ValueInput;
 import dev.writ.internal.message.MessageOutput;
 import dev.writ.internal.message.Payload;
-import dev.writ.internal.protocol.JdkExceptions.Recipe;
+import dev.writ.internal.protocol.JdkExceptions.Rebuilder;
 import dev.writ.io.DataInputBuffer;
 import dev.writ.io.DataOutputBuffer;
 import java.io.IOException;
@@ -54,7 +54,7 @@ final class ExceptionFields {
   private final List<Member> members = new ArrayList<>();
 
   ExceptionFields(Class<?> exception, ProtocolTypes types) {
-    collect(exception, JdkExceptions.recipeFor(exception));
+    collect(exception, JdkExceptions.rebuilderFor(exception));
     Set<String> names = new HashSet<>();
     List<Sendable> sendables = new ArrayList<>();
     for (Member member : members) {
@@ -72,11 +72,11 @@ final class ExceptionFields {
   }
 
   /** Ancestors come first, so that a field has the same name in a subclass. */
-  private void collect(Class<?> owner, @Nullable Recipe recipe) {
-    if (recipe != null && owner == recipe.constructor().getDeclaringClass()) {
-      recipe.getters().stream().filter(not(JdkExceptions::isMessage)).forEach(members::add);
+  private void collect(Class<?> owner, @Nullable Rebuilder rebuilder) {
+    if (rebuilder != null && owner == rebuilder.constructor().getDeclaringClass()) {
+      rebuilder.getters().stream().filter(not(JdkExceptions::isMessage)).forEach(members::add);
     } else if (owner != Throwable.class) {
-      collect(owner.getSuperclass(), recipe);
+      collect(owner.getSuperclass(), rebuilder);
       try {
         Arrays.stream(owner.getDeclaredFields())
             .filter(ExceptionFields::isState)

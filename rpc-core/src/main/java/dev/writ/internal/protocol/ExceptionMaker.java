@@ -1,6 +1,6 @@
 package dev.writ.internal.protocol;
 
-import dev.writ.internal.protocol.JdkExceptions.Recipe;
+import dev.writ.internal.protocol.JdkExceptions.Rebuilder;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
@@ -22,15 +22,15 @@ final class ExceptionMaker {
   private final Class<?> type;
   private final @Nullable String message;
   private final Map<Member, @Nullable Object> values;
-  private final @Nullable Recipe recipe;
+  private final @Nullable Rebuilder rebuilder;
 
-  /** Each value is that of a field, or of a getter in the class's {@link Recipe}. */
+  /** Each value is that of a field, or of a getter in the class's {@link Rebuilder}. */
   ExceptionMaker(Class<?> type, @Nullable String message, Map<Member, @Nullable Object> values) {
     this.type = type;
     this.message = message;
     this.values = values;
-    Recipe known = JdkExceptions.recipeFor(type);
-    recipe = known != null && known.getters().stream().allMatch(this::hasValue) ? known : null;
+    Rebuilder known = JdkExceptions.rebuilderFor(type);
+    rebuilder = known != null && known.getters().stream().allMatch(this::hasValue) ? known : null;
   }
 
   private boolean hasValue(Method getter) {
@@ -84,9 +84,10 @@ final class ExceptionMaker {
     }
     try {
       Throwable made =
-          recipe == null
+          rebuilder == null
               ? BareExceptions.make(concrete, Throwable.class.getConstructor(String.class), text)
-              : BareExceptions.make(concrete, recipe.constructor(), argumentsOf(recipe, text));
+              : BareExceptions.make(
+                  concrete, rebuilder.constructor(), argumentsOf(rebuilder, text));
       for (Map.Entry<Member, @Nullable Object> value : values.entrySet()) {
         if (value.getKey() instanceof Field field) {
           field.set(made, value.getValue());
@@ -99,7 +100,7 @@ final class ExceptionMaker {
     }
   }
 
-  private @Nullable Object[] argumentsOf(Recipe known, @Nullable String text) {
+  private @Nullable Object[] argumentsOf(Rebuilder known, @Nullable String text) {
     return known.getters().stream()
         .map(getter -> JdkExceptions.isMessage(getter) ? text : values.get(getter))
         .toArray();

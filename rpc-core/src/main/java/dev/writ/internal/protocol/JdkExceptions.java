@@ -34,16 +34,16 @@ final class JdkExceptions {
           entry("java.util.regex.PatternSyntaxException", "getDescription getPattern getIndex"));
 
   /** A constructor, and the getter of each of its parameters. */
-  record Recipe(Constructor<?> constructor, List<Method> getters) {}
+  record Rebuilder(Constructor<?> constructor, List<Method> getters) {}
 
   private JdkExceptions() {}
 
   /** That of the class or its nearest ancestor that has one. */
-  static @Nullable Recipe recipeFor(Class<?> exception) {
+  static @Nullable Rebuilder rebuilderFor(Class<?> exception) {
     for (Class<?> type = exception; type != null; type = type.getSuperclass()) {
       String names = GETTERS.get(type.getName());
       if (names != null) {
-        return recipe(type, names.split(" "));
+        return rebuilder(type, names.split(" "));
       }
     }
     return null;
@@ -54,7 +54,7 @@ final class JdkExceptions {
     return getter.getName().equals("getMessage");
   }
 
-  private static Recipe recipe(Class<?> type, String[] names) {
+  private static Rebuilder rebuilder(Class<?> type, String[] names) {
     try {
       List<Method> getters = new ArrayList<>();
       Class<?>[] parameters = new Class<?>[names.length];
@@ -65,7 +65,7 @@ final class JdkExceptions {
                 ? CharSequence.class
                 : getters.get(i).getReturnType();
       }
-      return new Recipe(type.getConstructor(parameters), getters);
+      return new Rebuilder(type.getConstructor(parameters), getters);
     } catch (NoSuchMethodException e) {
       throw new LinkageError("These are public in every JDK", e);
     }

@@ -48,6 +48,7 @@ final class ClassAnalysis {
 
   private final Class<?> type;
   private final List<Field> state;
+  private final ClassFile.Cache files = new ClassFile.Cache();
 
   private ClassAnalysis(Class<?> type) {
     this.type = type;
@@ -95,27 +96,41 @@ final class ClassAnalysis {
     checkStateIsInFields();
     List<Property> properties = state.stream().map(Property::of).toList();
     Candidate chosen = chooseConstructor();
+    Factory factory = new Factory.ByConstructor(chosen.constructor, Ints.toArray(chosen.fields));
     List<Step> steps = new ArrayList<>();
-    List<Step> corrections = new ArrayList<>();
+    List<Step> afterwards = new ArrayList<>(); // One setter may change another's field.
+    boolean settersMatter = !state.stream().allMatch(this::hasPlainSetterOrNone);
     for (int i = 0; i < state.size(); i++) {
       Field field = state.get(i);
-      boolean isArgument = chosen.fields.contains(i);
-      boolean isFinal = isFinal(field.getModifiers());
-      Method setter = isArgument || isFinal ? null : setterOf(field);
-      if (setter != null) {
-        steps.add(new Step(i, FieldHandles.callSetter(field, Access.open(setter))));
+      if (isFinal(field.getModifiers())) {
+        afterwards.add(new Step(i, FieldHandles.verify(field, factory.takes(i))));
+        continue;
       }
-      if (isFinal) {
-        corrections.add(new Step(i, FieldHandles.verify(field, isArgument)));
-      } else if (isArgument || setter != null) {
-        corrections.add(new Step(i, FieldHandles.correct(field)));
-      } else {
-        corrections.add(new Step(i, FieldHandles.assign(field)));
+      if (!factory.takes(i)) {
+        Method setter = settersMatter ? setterOf(field) : null;
+        steps.add(
+            new Step(
+                i,
+                setter == null
+                    ? FieldHandles.assign(field)
+                    : FieldHandles.callSetter(field, Access.open(setter))));
+      }
+      if (factory.takes(i) || settersMatter) {
+        afterwards.add(new Step(i, FieldHandles.correct(field)));
       }
     }
-    steps.addAll(corrections); // They come last, since one setter may change another's field.
-    Factory factory = new Factory.ByConstructor(chosen.constructor, Ints.toArray(chosen.fields));
+    steps.addAll(afterwards);
     return new Structure(type, properties, factory, List.copyOf(steps));
+  }
+
+  /** Where that holds for all fields, writing each once makes a bean as fast as a record. */
+  private boolean hasPlainSetterOrNone(Field field) {
+    Method setter = setterOf(field);
+    if (setter == null) {
+      return true;
+    }
+    ClassFile file = files.of(setter.getDeclaringClass());
+    return file != null && file.onlyStores(setter, field);
   }
 
   private void checkStateIsInFields() {
@@ -190,7 +205,7 @@ final class ClassAnalysis {
   /** Null unless each parameter has a field of its own, by the code or else by its name. */
   private @Nullable Candidate match(Constructor<?> constructor) {
     List<String> names = state.stream().map(Field::getName).toList();
-    ParameterFlow flow = ParameterFlow.of(constructor);
+    ParameterFlow flow = ParameterFlow.of(constructor, files);
     List<Integer> fields = new ArrayList<>();
     for (Parameter parameter : constructor.getParameters()) {
       String name = flow.fieldOf(fields.size(), names);

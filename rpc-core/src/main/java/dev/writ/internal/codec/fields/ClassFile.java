@@ -4,14 +4,34 @@ import dev.writ.internal.codec.bytes.Input;
 import dev.writ.internal.codec.bytes.Lengths;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The code of a class's methods. Chapter 4 of the JVM's specification explains the bytes. */
 final class ClassFile {
   /** A field or method that an instruction names. */
   record Reference(String owner, String name, String descriptor) {}
+
+  /** Reads each file once. Owned by one thread. */
+  static final class Cache {
+    private final Map<Class<?>, Optional<ClassFile>> files = new HashMap<>();
+
+    /** Null if the class's loader does not give out its file, as for a generated class. */
+    @Nullable ClassFile of(Class<?> type) {
+      return files.computeIfAbsent(type, key -> Optional.ofNullable(read(key))).orElse(null);
+    }
+  }
+
+  /** aload_0, a load of local 1, putfield; then return, or aload_0 and areturn. */
+  private static final Pattern PLAIN_SETTER = Pattern.compile("2a(1b|1f|23|27|2b)b5....(b1|2ab0)");
 
   /** By the index of a constant: its text, or the first and second index that it holds. */
   private final String[] texts;
@@ -37,8 +57,7 @@ final class ClassFile {
     readMembers(in);
   }
 
-  /** Null if the class's loader does not give out its file, as for a generated class. */
-  static @Nullable ClassFile of(Class<?> type) {
+  private static @Nullable ClassFile read(Class<?> type) {
     String path = "/" + type.getName().replace('.', '/') + ".class";
     try (InputStream file = type.getResourceAsStream(path)) {
       if (file == null) {
@@ -90,6 +109,15 @@ final class ClassFile {
 
   byte @Nullable [] codeOf(String name, String descriptor) {
     return code.get(name + descriptor);
+  }
+
+  /** Whether a setter of this class only stores its parameter in the field. */
+  boolean onlyStores(Method setter, Field field) {
+    MethodType type = MethodType.methodType(setter.getReturnType(), setter.getParameterTypes());
+    byte[] body = codeOf(setter.getName(), type.toMethodDescriptorString());
+    return body != null
+        && PLAIN_SETTER.matcher(HexFormat.of().formatHex(body)).matches()
+        && reference(ByteBuffer.wrap(body).getChar(3), false).name().equals(field.getName());
   }
 
   /** The constant of a field or method. That of a dynamic call has no owner. */

@@ -1,5 +1,6 @@
 package dev.writ.internal.codec.fields;
 
+import com.google.common.primitives.Ints;
 import dev.writ.internal.codec.classes.Access;
 import dev.writ.internal.codec.memory.Footprints;
 import java.lang.invoke.MethodHandle;
@@ -24,6 +25,9 @@ sealed interface Factory {
   MethodHandle handle(MethodType creating) throws IllegalAccessException;
 
   long footprint();
+
+  /** Whether it is given this property. */
+  boolean takes(int property);
 
   static Factory canonical(Class<?> record, List<Property> properties) {
     Class<?>[] types = properties.stream().map(Property::erasure).toArray(Class<?>[]::new);
@@ -50,6 +54,11 @@ sealed interface Factory {
     @Override
     public long footprint() {
       return 0;
+    }
+
+    @Override
+    public boolean takes(int property) {
+      return false;
     }
   }
 
@@ -100,6 +109,11 @@ sealed interface Factory {
       } catch (InvocationTargetException e) {
         throw e.getTargetException();
       }
+    }
+
+    @Override
+    public boolean takes(int property) {
+      return Ints.contains(arguments, property);
     }
 
     private int maskOf(BitSet absent, int from) {

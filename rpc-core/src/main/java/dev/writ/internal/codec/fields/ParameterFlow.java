@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -59,19 +58,20 @@ final class ParameterFlow {
 
   private final Class<?> type;
   private final Map<String, Origin> stored = new HashMap<>();
-  private final Map<Class<?>, Optional<ClassFile>> files = new HashMap<>();
+  private final ClassFile.Cache files;
   private int calls;
 
-  private ParameterFlow(Class<?> type) {
+  private ParameterFlow(Class<?> type, ClassFile.Cache files) {
+    this.files = files;
     this.type = type;
   }
 
-  static ParameterFlow of(Constructor<?> constructor) {
+  static ParameterFlow of(Constructor<?> constructor, ClassFile.Cache files) {
     List<Origin> arguments = new ArrayList<>(List.of(Origin.THIS));
     for (int i = 0; i < constructor.getParameterCount(); i++) {
       arguments.add(new Origin(i, true));
     }
-    ParameterFlow flow = new ParameterFlow(constructor.getDeclaringClass());
+    ParameterFlow flow = new ParameterFlow(constructor.getDeclaringClass(), files);
     String descriptor =
         methodType(void.class, constructor.getParameterTypes()).toMethodDescriptorString();
     flow.follow(flow.type, "<init>", descriptor, arguments);
@@ -101,8 +101,7 @@ final class ParameterFlow {
     if (from == null || Supertypes.isOfJdk(from) || calls++ > MOST_CALLS) {
       return;
     }
-    ClassFile file =
-        files.computeIfAbsent(from, key -> Optional.ofNullable(ClassFile.of(key))).orElse(null);
+    ClassFile file = files.of(from);
     byte[] code = file == null ? null : file.codeOf(name, descriptor);
     if (file != null && code != null) {
       new Frame(file, descriptor, arguments).run(ByteBuffer.wrap(code));

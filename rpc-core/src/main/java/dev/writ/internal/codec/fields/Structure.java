@@ -77,13 +77,14 @@ public final class Structure {
    * Makes an instance, and throws whatever the class's own code does.
    *
    * @param absent the properties that nobody gave a value. Each keeps the default that the class
-   *     gives it; only if that is null does it get its entry in {@code values}.
+   *     gives it, and without one gets its entry in {@code values}.
    */
   public Object create(@Nullable Object[] values, BitSet absent) throws Throwable {
     Object instance = factory.make(values, absent);
     for (Step step : steps) {
       int index = step.property;
-      if (!absent.get(index) || properties.get(index).get(instance) == null) {
+      if (!absent.get(index)
+          || (!factory.takes(index) && properties.get(index).get(instance) == null)) {
         step.action.invoke(instance, values[index]);
       }
     }

@@ -13,18 +13,17 @@ import java.math.BigInteger;
 import java.util.BitSet;
 
 /**
- * Numbers of any size, and sets of bits. Printing, comparing or adding a number takes more than
- * linear time in its digits, and a decimal's exponent stands for digits that were never sent. So
- * both have a limit, which writers apply too.
+ * Big numbers, and sets of bits. Printing or multiplying a number takes more than linear time in
+ * its digits, and a decimal's scale stands for digits that were never sent. So both have a limit,
+ * which writers apply too.
  */
-final class Numbers {
-  private static final int MOST_BYTES = 64 << 10;
+public final class Numbers {
+  private static final int MOST_INTEGER_BYTES = 64 << 10;
 
-  /** How far a scale may go beyond the digits that were sent. */
-  private static final int FREE_SCALE = 10_000;
+  /** Each short decimal that a sorted set compares with a long one is first made as long. */
+  private static final int MOST_DECIMAL_BYTES = 1 << 10;
 
-  /** A byte holds fewer decimal digits than this. */
-  private static final int DIGITS_PER_BYTE = 3;
+  private static final int MOST_SCALE = 10_000;
 
   /** A {@link BitSet} numbers its bits with an int. */
   private static final int MOST_BYTES_OF_BITS = 1 << 28;
@@ -34,7 +33,7 @@ final class Numbers {
   private Numbers() {}
 
   static void writeInteger(DataOutput out, BigInteger value) throws IOException {
-    int size = checkSize(sizeOf(value));
+    int size = checkSize(sizeOf(value), MOST_INTEGER_BYTES);
     VarInts.write(out, size);
     if (size > Long.BYTES) {
       out.write(value.toByteArray());
@@ -47,7 +46,7 @@ final class Numbers {
   }
 
   static BigInteger readInteger(DataInput in) throws IOException {
-    return readInteger(in, checkSize(VarInts.readInt(in)));
+    return readInteger(in, checkSize(VarInts.readInt(in), MOST_INTEGER_BYTES));
   }
 
   private static BigInteger readInteger(DataInput in, int size) throws IOException {
@@ -67,15 +66,14 @@ final class Numbers {
 
   static void writeDecimal(DataOutput out, BigDecimal value) throws IOException {
     BigInteger unscaled = value.unscaledValue();
-    checkScale(value.scale(), sizeOf(unscaled));
-    VarInts.write(out, value.scale());
+    checkSize(sizeOf(unscaled), MOST_DECIMAL_BYTES);
+    VarInts.write(out, checkScale(value.scale()));
     writeInteger(out, unscaled);
   }
 
   static BigDecimal readDecimal(DataInput in) throws IOException {
-    int scale = VarInts.readInt(in);
-    int size = checkSize(VarInts.readInt(in));
-    checkScale(scale, size);
+    int scale = checkScale(VarInts.readInt(in));
+    int size = checkSize(VarInts.readInt(in), MOST_DECIMAL_BYTES);
     return size > Long.BYTES
         ? new BigDecimal(readInteger(in, size), scale)
         : BigDecimal.valueOf(readSmall(in, size), scale);
@@ -85,21 +83,27 @@ final class Numbers {
     return value.bitLength() / Byte.SIZE + 1;
   }
 
-  private static int checkSize(int size) throws IOException {
-    if (size < 1 || size > MOST_BYTES) {
+  /** Whether a decimal may have so many digits. */
+  public static boolean fitsDecimal(BigInteger unscaled) {
+    return sizeOf(unscaled) <= MOST_DECIMAL_BYTES;
+  }
+
+  private static int checkSize(int size, int most) throws IOException {
+    if (size < 1 || size > most) {
       throw new IOException(
-          "A number must take from 1 to " + MOST_BYTES + " bytes, but this one takes " + size);
+          "The digits of such a number may take from 1 to %d bytes, but these take %d"
+              .formatted(most, size));
     }
     return size;
   }
 
-  private static void checkScale(int scale, int size) throws IOException {
-    long most = FREE_SCALE + (long) DIGITS_PER_BYTE * size;
-    if (Math.abs((long) scale) > most) {
+  private static int checkScale(int scale) throws IOException {
+    if (scale < -MOST_SCALE || scale > MOST_SCALE) {
       throw new IOException(
-          "A BigDecimal has the scale %d, but one with so few digits may have at most %d either way"
-              .formatted(scale, most));
+          "A BigDecimal has the scale %d, but the limit is %d either way"
+              .formatted(scale, MOST_SCALE));
     }
+    return scale;
   }
 
   static void writeBits(DataOutput out, BitSet bits) throws IOException {

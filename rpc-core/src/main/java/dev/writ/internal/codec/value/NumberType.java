@@ -1,6 +1,7 @@
 package dev.writ.internal.codec.value;
 
 import dev.writ.internal.codec.jdk.JdkValue;
+import dev.writ.internal.codec.jdk.Numbers;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
@@ -59,8 +60,10 @@ public enum NumberType {
       return decimal.scale() == 0 ? exactly(decimal.unscaledValue()) : null;
     }
     if (value instanceof BigInteger whole) {
-      if (isBig()) {
-        return this == BIG_INTEGER ? whole : new BigDecimal(whole);
+      if (this == BIG_INTEGER) {
+        return whole;
+      } else if (this == BIG_DECIMAL) {
+        return Numbers.fitsDecimal(whole) ? new BigDecimal(whole) : null;
       }
       return whole.bitLength() < Long.SIZE ? exactly(whole.longValue()) : null;
     }

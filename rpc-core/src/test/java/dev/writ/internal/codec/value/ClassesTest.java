@@ -55,6 +55,10 @@ class ClassesTest {
     float f;
     double d;
 
+    public void setD(double d) {
+      this.d = d + 0; // More than a store, so that all the setters are called.
+    }
+
     public void setZ(boolean z) {
       this.z = z;
     }
@@ -277,6 +281,10 @@ class ClassesTest {
   }
 
   static class Grown {
+    public void setName(String name) {
+      this.name = name;
+    }
+
     String name;
     @Added int retries = 3;
     @Added List<String> tags;

@@ -23,6 +23,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.EnumMap;
@@ -123,6 +124,22 @@ class ContainersTest {
       assertThat(peer.send(arrived, plain))
           .isEqualTo(isMap ? entries : sorts ? items.stream().sorted().toList() : items);
     }
+  }
+
+  @Test
+  void aCopyCountsInTheDecodingBudget() throws IOException {
+    List<Long> items = Collections.nCopies(1000, 1L);
+    assertThat(Peer.of(new TypeToken<Queue<Long>>() {}).chargeFor(items))
+        .isGreaterThan(LIST.chargeFor(items) + 24 * 1000);
+
+    int constants = Character.UnicodeScript.values().length;
+    Peer maps = Peer.of(new TypeToken<List<EnumMap<Character.UnicodeScript, Long>>>() {});
+    assertThat(
+            maps.chargeFor(
+                Collections.nCopies(
+                    100,
+                    new EnumMap<Character.UnicodeScript, Long>(Character.UnicodeScript.class))))
+        .isGreaterThan(100L * 4 * constants);
   }
 
   @Test

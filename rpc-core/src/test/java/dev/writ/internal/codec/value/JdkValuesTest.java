@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import com.google.common.reflect.TypeToken;
 import dev.writ.internal.codec.jdk.JdkValue;
 import dev.writ.internal.codec.jdk.JdkValues;
+import dev.writ.internal.codec.memory.Footprints;
 import dev.writ.io.Codec;
 import dev.writ.io.DataInputBuffer;
 import dev.writ.io.DataOutputBuffer;
@@ -14,6 +15,7 @@ import dev.writ.io.RawComparator;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.InetAddress;
@@ -24,6 +26,7 @@ import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.util.Arrays;
 import java.util.Date;
 import java.util.HexFormat;
 import java.util.List;
@@ -82,6 +85,16 @@ class JdkValuesTest {
     }
   }
 
+  @ParameterizedTest
+  @MethodSource("types")
+  void eachValueCountsInTheDecodingBudget(Class<?> type) throws IOException {
+    Object[] values = (Object[]) Array.newInstance(type, 100);
+    Object sample = SAMPLES.get(type).get(SAMPLES.get(type).size() - 1);
+    Arrays.fill(values, sample);
+    assertThat(Peer.of(values.getClass()).chargeFor(values))
+        .isGreaterThanOrEqualTo(100L * Footprints.shallow(sample.getClass()));
+  }
+
   private static byte[] bytesOf(Codec<Object> codec, Object value) throws IOException {
     DataOutputBuffer out = new DataOutputBuffer();
     codec.write(value, out);
@@ -128,7 +141,7 @@ class JdkValuesTest {
   @Test
   void aNumberThatWouldCostMoreThanItsBytesIsNeitherWrittenNorRead() {
     Peer decimals = Peer.of(BigDecimal.class);
-    for (int scale : new int[] {10_004, -10_004, Integer.MAX_VALUE, Integer.MIN_VALUE}) {
+    for (int scale : new int[] {10_001, -10_001, Integer.MAX_VALUE, Integer.MIN_VALUE}) {
       assertThatIOException()
           .isThrownBy(() -> decimals.write(BigDecimal.valueOf(1, scale)))
           .withMessageStartingWith("A BigDecimal has the scale " + scale);
@@ -137,13 +150,23 @@ class JdkValuesTest {
         .isThrownBy(() -> decimals.read(hex("01 00000007 8c7fffffff 0101")))
         .withMessageStartingWith("A BigDecimal has the scale 2147483647");
 
+    BigInteger tooLong = BigInteger.ONE.shiftLeft(8191);
+    assertThatIOException()
+        .isThrownBy(() -> decimals.write(new BigDecimal(tooLong)))
+        .withMessageEndingWith("these take 1025");
+    assertThatIOException()
+        .isThrownBy(() -> decimals.read(hex("01 00000405 00 8e0401")))
+        .withMessageEndingWith("these take 1025");
+    assertThatIOException().isThrownBy(() -> Peer.of(BigInteger.class).send(tooLong, decimals));
+
     Peer integers = Peer.of(BigInteger.class);
     assertThatIOException()
         .isThrownBy(() -> integers.write(BigInteger.ONE.shiftLeft(64 << 13)))
-        .withMessage("A number must take from 1 to 65536 bytes, but this one takes 65537");
+        .withMessage(
+            "The digits of such a number may take from 1 to 65536 bytes, but these take 65537");
     assertThatIOException()
         .isThrownBy(() -> integers.read(hex("01 00010005 8d010001")))
-        .withMessageEndingWith("this one takes 65537");
+        .withMessageEndingWith("these take 65537");
   }
 
   @Test

@@ -2,6 +2,8 @@ package dev.writ.internal.codec.value;
 
 import com.google.common.reflect.TypeToken;
 import dev.writ.internal.call.SharedSettings;
+import dev.writ.internal.codec.classes.Access;
+import dev.writ.internal.codec.memory.HeldMemory;
 import dev.writ.io.Codec;
 import dev.writ.rpc.Added;
 import java.io.ByteArrayOutputStream;
@@ -70,6 +72,24 @@ final class Peer {
     return tuple
         .readerFor(description)
         .readOne(new ValueInput(bytes, 0, bytes.length, new PeerClasses()));
+  }
+
+  /** What reading the value takes of the decoding budget, beyond the bytes of its message. */
+  long chargeFor(Object value) throws IOException {
+    byte[] bytes = write(value);
+    HeldMemory held = new HeldMemory();
+    ValueInput in = new ValueInput(bytes, 0, bytes.length, new PeerClasses());
+    tuple.readerFor(tuple.description()).readOne(in, held);
+    try {
+      long free = 2 << 10;
+      return Access.open(HeldMemory.class.getDeclaredField("bytes")).getLong(held)
+          + free
+          - bytes.length;
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(e.getMessage(), e);
+    } finally {
+      held.releaseMemory();
+    }
   }
 
   private static final class Spilling extends ValueOutput {
