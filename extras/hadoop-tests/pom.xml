@@ -12,6 +12,10 @@
   <artifactId>hadoop-tests</artifactId>
   <description>Writ against real Hadoop, which runs in second JVMs on its own class paths.</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.writ</groupId>

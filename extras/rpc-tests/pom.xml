@@ -12,6 +12,10 @@
   <artifactId>rpc-tests</artifactId>
   <description>Tests of client and server together, over sockets and between JVMs.</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.writ</groupId>
@@ -73,6 +77,10 @@
           <excludeJUnit5Engines>
             <engine>testng</engine>
           </excludeJUnit5Engines>
+          <systemPropertyVariables>
+            <!-- A leak's report still shows where the buffer was made. A trace for each use is slow. -->
+            <io.netty.leakDetection.targetRecords>0</io.netty.leakDetection.targetRecords>
+          </systemPropertyVariables>
         </configuration>
         <executions>
           <!-- The basic tests again, as on a machine where epoll does not load. -->

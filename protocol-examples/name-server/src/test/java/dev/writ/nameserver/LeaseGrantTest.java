@@ -23,10 +23,13 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
  * The leader's side of leases, over a real log, with the order of writes and the clocks in hand.
  */
+@Execution(ExecutionMode.CONCURRENT)
 class LeaseGrantTest implements Replica.Listener {
   private static final Entry FIRST = Entry.of("/a", "h:1").withLease(1, Duration.ofSeconds(2));
   private static final Entry SECOND = Entry.of("/a", "h:2").withLease(2, Duration.ofSeconds(2));

@@ -187,7 +187,8 @@ class DecodingBudgetTest {
   @RegisterExtension
   static final ForkedServer server =
       ForkedServer.serving(Sink.class, SmallHeap.class)
-          .jvmOptions("-Xmx64m", "-XX:+ExitOnOutOfMemoryError");
+          .jvmOptions("-Xmx64m", "-XX:+ExitOnOutOfMemoryError")
+          .property("io.netty.leakDetection.targetRecords", 0);
 
   @RegisterExtension final Rig rig = new Rig();
 

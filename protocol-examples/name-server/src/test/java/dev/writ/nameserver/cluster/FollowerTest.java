@@ -42,8 +42,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** One real member, to which the test speaks as its two peers. */
+@Execution(ExecutionMode.CONCURRENT)
 class FollowerTest {
   private static final ClientId CLIENT = ClientId.randomId();
 

@@ -23,12 +23,15 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
  * Works on a copy of {@code format-1/alone}, a directory that every release must open: never
  * rewrite it. It has a snapshot, a closed segment, and an open one with commands. {@code
  * ReplicaTest} opens the directory of a member.
  */
+@Execution(ExecutionMode.CONCURRENT)
 class DataDirectoryTest {
   private static final Entry LAST = Entry.of("/last", "h:1");
   private static final List<Entry> STORED =
