@@ -13,6 +13,10 @@
   <packaging>pom</packaging>
   <description>The test kit, metrics, the command, the shaded jar, the test suites and the benchmarks.</description>
 
+  <properties>
+    <protobuf.version>4.36.2</protobuf.version>
+  </properties>
+
   <modules>
     <module>rpc-testkit</module>
     <module>rpc-micrometer</module>

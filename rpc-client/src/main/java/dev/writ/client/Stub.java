@@ -10,6 +10,9 @@ import dev.writ.internal.message.Failure;
 import dev.writ.internal.protocol.LocalMethods;
 import dev.writ.internal.protocol.ProtocolModel;
 import dev.writ.internal.protocol.RemoteMethod;
+import dev.writ.internal.protocol.Signature.Style;
+import dev.writ.internal.stream.ChunkInputStream;
+import dev.writ.internal.stream.FutureInputStream;
 import dev.writ.internal.stream.Subscriptions;
 import dev.writ.rpc.CallOptions;
 import dev.writ.rpc.RpcException;
@@ -23,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -83,13 +87,14 @@ final class Stub implements InvocationHandler, Closeable {
     if (method == null) {
       return invokeLocally(proxy, invoked, arguments);
     }
-    try {
+    try (InputStreamArgument source =
+        InputStreamArgument.among(arguments, method, routers.runtime)) {
       return routers.runtime.interceptors.isEmpty()
-          ? call(method, arguments, options.metadata())
-          : intercept(method, arguments);
+          ? send(method, arguments, source, options.metadata())
+          : intercept(method, arguments, source);
     } catch (RpcException e) {
       RpcException failure = e instanceof Refusal refusal ? refusal.asPlainFailure() : e;
-      return switch (method.style()) {
+      return switch (method.signature().declaredStyle()) {
         case BLOCKING ->
             throw method.exceptions().declaresIoException()
                 ? new IOException(failure.getMessage(), failure)
@@ -100,7 +105,8 @@ final class Stub implements InvocationHandler, Closeable {
     }
   }
 
-  private @Nullable Object intercept(RemoteMethod method, @Nullable Object[] arguments)
+  private @Nullable Object intercept(
+      RemoteMethod method, @Nullable Object[] arguments, @Nullable InputStreamArgument source)
       throws Exception {
     Map<String, String> metadata = new LinkedHashMap<>(options.metadata());
     return new Interception(routers.runtime.interceptors, method, arguments, metadata) {
@@ -111,10 +117,43 @@ final class Stub implements InvocationHandler, Closeable {
 
       @Override
       protected @Nullable Object last() throws Throwable {
-        return call(
-            method, arguments, metadata.isEmpty() ? Map.of() : new LinkedHashMap<>(metadata));
+        return send(
+            method,
+            arguments,
+            source,
+            metadata.isEmpty() ? Map.of() : new LinkedHashMap<>(metadata));
       }
     }.run();
+  }
+
+  /** Interceptors see an {@code InputStream}, and a call sees a publisher of its chunks. */
+  private @Nullable Object send(
+      RemoteMethod method,
+      @Nullable Object[] arguments,
+      @Nullable InputStreamArgument source,
+      Map<String, String> metadata)
+      throws Throwable {
+    if (source == null) {
+      return resultOf(method, call(method, arguments, metadata));
+    }
+    InputStreamArgument.Use use = source.newUse();
+    try {
+      return resultOf(
+          method, call(method, method.withStream(method.withoutStream(arguments), use), metadata));
+    } catch (Throwable thrown) {
+      use.end(); // The call may never have started.
+      throw thrown;
+    }
+  }
+
+  private @Nullable Object resultOf(RemoteMethod method, @Nullable Object started)
+      throws Throwable {
+    if (method.returnsInputStream() && started instanceof Flow.Publisher<?> chunks) {
+      return method.signature().declaredStyle() == Style.FUTURE
+          ? FutureInputStream.open(chunks, routers.runtime.callbacks)
+          : ChunkInputStream.open(chunks);
+    }
+    return started;
   }
 
   private @Nullable Object call(

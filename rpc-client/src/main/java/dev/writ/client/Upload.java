@@ -47,6 +47,9 @@ final class Upload implements StreamSender.Port {
     if (sender != null) {
       sender.stop();
     }
+    if (publisher instanceof InputStreamArgument.Use use) {
+      use.end();
+    }
   }
 
   @Override

@@ -28,11 +28,24 @@ final class InterceptedInvocation extends Invocation {
     }.run();
   }
 
+  /** An interceptor that fails the call after the handler has returned drops the result. */
+  private void closeIfCallFails(InputStreamResult result) {
+    call.whenEnded(
+        (failure, thrown) -> {
+          if (failure != null && !super.hasHadEffect()) {
+            result.discard();
+          }
+        });
+  }
+
   private @Nullable Object invokeAndWatchForRefusal(@Nullable Object[] arguments) throws Throwable {
     boolean acceptedBefore = handlerAccepted;
     handlerAccepted = true;
     try {
       Object returned = super.invoke(arguments);
+      if (returned != null && method().returnsInputStream()) {
+        closeIfCallFails(new InputStreamResult(returned, call.connection.runtime));
+      }
       if (returned instanceof CompletionStage<?> future) {
         return future.whenComplete(
             (result, thrown) ->

@@ -8,6 +8,7 @@ import dev.writ.internal.message.Failure;
 import dev.writ.internal.message.Payload;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.protocol.Signature.Style;
+import dev.writ.internal.stream.ChunkInputStream;
 import dev.writ.rpc.Outcome;
 import dev.writ.server.ReplyClaim.Wait;
 import java.util.concurrent.CompletableFuture;
@@ -74,14 +75,15 @@ sealed class Invocation extends ReplyEncoder permits InterceptedInvocation {
   private @Nullable Reply handle(@Nullable Object[] sent) {
     try {
       RemoteMethod method = method();
-      @Nullable Object[] arguments =
-          method.takesStream()
-              ? method.withStream(sent, requireNonNull(call.streams()).input())
-              : sent;
-      return deliver(invoke(arguments));
+      return deliver(invoke(method.takesStream() ? method.withStream(sent, stream()) : sent));
     } catch (Throwable thrown) {
       return failed(thrown);
     }
+  }
+
+  private Object stream() {
+    Flow.Publisher<?> items = requireNonNull(call.streams()).input();
+    return method().takesInputStream() ? new ChunkInputStream(items) : items;
   }
 
   @Nullable Object invoke(@Nullable Object[] arguments) throws Throwable {
@@ -102,13 +104,20 @@ sealed class Invocation extends ReplyEncoder permits InterceptedInvocation {
               (CompletionStage<?>)
                   requireNonNull(returned, "the handler returned null in place of a future"));
       case STREAM -> {
-        Flow.Publisher<?> items =
-            (Flow.Publisher<?>)
-                requireNonNull(returned, "the handler returned null in place of a stream");
-        requireNonNull(call.streams()).output(items, this);
+        deliverStream(requireNonNull(returned, "the handler returned null in place of a stream"));
         yield null;
       }
     };
+  }
+
+  private void deliverStream(Object returned) {
+    ServerStreams streams = requireNonNull(call.streams());
+    if (method().returnsInputStream()) {
+      new InputStreamResult(returned, call.connection.runtime)
+          .whenReady(chunks -> streams.output(chunks, this));
+    } else {
+      streams.output((Flow.Publisher<?>) returned, this);
+    }
   }
 
   private @Nullable Reply deliverWhenDone(CompletionStage<?> stage) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.writ.names.Names;
 import java.io.OutputStream;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -38,6 +39,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class RootCommand implements CommandGroup {
   private final List<Class<?>> subcommands;
 
+  /** Standard output, which picocli gives only for text. */
+  private PrintStream bytes = System.out;
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -66,6 +70,7 @@ public final class RootCommand implements CommandGroup {
     if (!args.isEmpty() && args.get(0).equals("help")) {
       return run(out, err, Stream.concat(args.stream().skip(1), Stream.of("--help")).toList());
     }
+    bytes = new PrintStream(out);
     CommandLine writ = new CommandLine(this);
     writ.getCommandSpec().version("writ " + getClass().getPackage().getImplementationVersion());
     addSubcommands(writ, args);
@@ -76,11 +81,16 @@ public final class RootCommand implements CommandGroup {
         .setParameterExceptionHandler((e, all) -> misused(e))
         .setExecutionExceptionHandler((e, command, parsed) -> failed(e, command));
     int code = writ.execute(args.toArray(String[]::new));
-    if (writ.getOut().checkError()) {
+    if (writ.getOut().checkError() || bytes.checkError()) {
       writ.getErr().println("writ: cannot write to standard output");
       return ExitCode.SOFTWARE;
     }
     return code;
+  }
+
+  /** Standard output for bytes. If it fails, so does the command. */
+  public PrintStream bytesOut() {
+    return bytes;
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.writ.rpc.RpcException;
 import dev.writ.rpc.Status;
 import io.micrometer.common.KeyValue;
 import io.micrometer.observation.Observation;
+import java.io.InputStream;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
@@ -45,6 +46,9 @@ final class ObservedCall {
       var unused = future.whenComplete((result, thrown) -> end(thrown));
     } else if (returned instanceof Flow.Publisher<?> items) {
       returned = new ObservedStream(items, this);
+    } else if (returned instanceof InputStream content
+        && call.method().getReturnType() == InputStream.class) {
+      returned = new ObservedInputStream(content, this);
     } else {
       end(null);
     }

@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A streamed result that tells its call how it ended. Thread-safe. */
 final class ObservedStream implements Flow.Publisher<Object> {
-  private static final Cleaner DROPPED = Cleaner.create();
+  static final Cleaner DROPPED = Cleaner.create();
 
   private final Flow.Publisher<?> items;
   private final ObservedCall call;

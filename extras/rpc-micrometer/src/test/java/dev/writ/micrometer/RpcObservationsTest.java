@@ -32,6 +32,7 @@ import io.opentelemetry.sdk.trace.data.SpanData;
 import io.opentelemetry.sdk.trace.export.SimpleSpanProcessor;
 import io.opentelemetry.sdk.trace.export.SpanExporter;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -55,6 +56,8 @@ class RpcObservationsTest {
     CompletableFuture<String> order();
 
     Flow.Publisher<Integer> prices(String item);
+
+    InputStream catalogue(boolean sound) throws IOException;
   }
 
   private final class Handler implements Shop {
@@ -67,6 +70,15 @@ class RpcObservationsTest {
         case "pair" -> 2 * shop.price("one");
         default -> 3;
       };
+    }
+
+    @Override
+    public InputStream catalogue(boolean sound) throws IOException {
+      InputStream content = InputStream.nullInputStream();
+      if (!sound) {
+        content.close();
+      }
+      return content;
     }
 
     @Override
@@ -194,6 +206,17 @@ class RpcObservationsTest {
     for (String side : List.of("client", "server")) {
       assertThat(ended(side, "order", "OK").count()).isOne();
       assertThat(ended(side, "prices", "OK").count()).isOne();
+    }
+  }
+
+  @Test
+  void anInputStreamIsTimedUntilItsReadingEnds() throws IOException {
+    assertThat(shop.catalogue(true).read()).isEqualTo(-1);
+    assertThat(catchThrowable(shop.catalogue(false)::read)).isInstanceOf(IOException.class);
+    shop.catalogue(true).close();
+
+    for (String status : List.of("OK", "APPLICATION_ERROR", "CANCELLED")) {
+      assertThat(ended("client", "catalogue", status).count()).isOne();
     }
   }
 

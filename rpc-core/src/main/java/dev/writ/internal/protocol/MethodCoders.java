@@ -40,7 +40,7 @@ public record MethodCoders(Tuple arguments, Tuple streamItem, Tuple result) {
     int stream = method.takesStream() ? method.streamParameter() : method.arity();
     List<Type> values = new ArrayList<>(method.signature().parameters());
     List<Type> items =
-        method.takesStream() ? List.of(Signature.content(values.remove(stream))) : List.of();
+        method.takesStream() ? List.of(method.signature().item(values.remove(stream))) : List.of();
     List<Type> results = method.isVoid() ? List.of() : List.of(method.signature().result());
     Tuple arguments =
         tuple(method, values, i -> RemoteMethod.parameter(i < stream ? i : i + 1), mistakes);

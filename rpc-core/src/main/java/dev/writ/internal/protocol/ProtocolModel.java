@@ -4,6 +4,7 @@ import dev.writ.internal.codec.classes.ClassPolicy;
 import dev.writ.internal.codec.value.ProtocolTypes;
 import dev.writ.internal.codec.value.Values;
 import dev.writ.internal.hadoop.HadoopRuntime;
+import java.io.InputStream;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
@@ -38,11 +39,14 @@ public final class ProtocolModel {
     this.type = type;
     this.hadoop = HadoopRuntime.visibleTo(type);
     this.id = ProtocolId.of(type);
-    Collection<List<Signature>> groups = declarationsByMethod(type);
+    DeclaredCodecs codecs = new DeclaredCodecs(type);
+    boolean streamsBytes =
+        !values.hasCodec(InputStream.class) && codecs.find(InputStream.class) == null;
+    Collection<List<Signature>> groups = declarationsByMethod(type, streamsBytes);
 
     List<Signature> signatures = groups.stream().map(Signature::merge).toList();
     List<Type> sent = signatures.stream().flatMap(each -> each.sentTypes().stream()).toList();
-    ProtocolTypes types = values.typesOf(type, sent, new DeclaredCodecs(type)::find);
+    ProtocolTypes types = values.typesOf(type, sent, codecs::find);
     this.policy = types.policy();
     Mistakes mistakes = new Mistakes(type.getSimpleName());
     for (List<Signature> group : groups) {
@@ -63,13 +67,14 @@ public final class ProtocolModel {
   }
 
   /** Parents may declare one method several times, with wider or generic types. */
-  private static Collection<List<Signature>> declarationsByMethod(Class<?> type) {
+  private static Collection<List<Signature>> declarationsByMethod(
+      Class<?> type, boolean streamsBytes) {
     Method[] all = type.getMethods();
     Arrays.sort(all, Comparator.comparing(Method::getName));
     Map<List<Object>, List<Signature>> groups = new LinkedHashMap<>();
     for (Method method : all) {
       if (!LocalMethods.isLocal(type, method)) {
-        Signature signature = Signature.of(type, method);
+        Signature signature = Signature.of(type, method, streamsBytes);
         groups.computeIfAbsent(signature.identity(), key -> new ArrayList<>()).add(signature);
       }
     }

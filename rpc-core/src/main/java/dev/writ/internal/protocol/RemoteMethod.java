@@ -32,6 +32,8 @@ public final class RemoteMethod {
   private final Style style;
   private final Resend resend;
   private final int streamParameter;
+  private final boolean takesInputStream;
+  private final boolean returnsInputStream;
   private final boolean isVoid;
   private final DeclaredExceptions exceptions;
 
@@ -51,6 +53,8 @@ public final class RemoteMethod {
     }
     this.style = signature.style();
     this.streamParameter = findStreamParameter();
+    this.takesInputStream = signature.parameters().stream().anyMatch(signature::isInputStream);
+    this.returnsInputStream = signature.returnsInputStream();
     this.resend = findResend();
 
     this.isVoid = signature.result() == void.class;
@@ -60,11 +64,13 @@ public final class RemoteMethod {
   private int findStreamParameter() {
     int found = NO_STREAM;
     for (int i = 0; i < signature.parameters().size(); i++) {
-      if (Signature.isStream(signature.parameters().get(i))) {
+      if (signature.isStream(signature.parameters().get(i))) {
         if (found != NO_STREAM) {
           throw mistake(
               parameter(i),
-              "a method can take only one stream. Merge them into a stream of a sealed interface.");
+              signature.isInputStream(signature.parameters().get(i))
+                  ? "a method can take only one stream. Send each InputStream in a call of its own."
+                  : "a method can take only one stream. Merge them into a stream of a sealed interface.");
         }
         found = i;
       }
@@ -135,6 +141,16 @@ public final class RemoteMethod {
 
   public boolean takesStream() {
     return streamParameter != NO_STREAM;
+  }
+
+  /** Whether the stream parameter is an {@code InputStream}, and not a publisher. */
+  public boolean takesInputStream() {
+    return takesInputStream;
+  }
+
+  /** Whether the streamed result is an {@code InputStream} or its future, and not a publisher. */
+  public boolean returnsInputStream() {
+    return returnsInputStream;
   }
 
   public boolean hasStream() {

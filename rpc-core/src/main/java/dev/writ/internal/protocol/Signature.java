@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.reflect.TypeToken;
 import dev.writ.internal.codec.classes.WireNames;
+import java.io.InputStream;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -14,9 +15,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 
-/** The types of a method as one protocol sees them, with those of generic parents filled in. */
+/**
+ * The types of a method as one protocol sees them, with those of generic parents filled in.
+ *
+ * @param streamsBytes whether an {@link InputStream} is a stream of {@code byte[]}, as it is unless
+ *     it has a codec
+ */
 public record Signature(
-    Method method, List<Type> parameters, Type returned, List<Class<?>> thrown) {
+    Method method,
+    List<Type> parameters,
+    Type returned,
+    List<Class<?>> thrown,
+    boolean streamsBytes) {
   /** How a method hands over its result. */
   public enum Style {
     BLOCKING,
@@ -24,7 +34,7 @@ public record Signature(
     STREAM
   }
 
-  static Signature of(Class<?> protocol, Method method) {
+  static Signature of(Class<?> protocol, Method method, boolean streamsBytes) {
     List<Type> parameters = new ArrayList<>();
     for (Type parameter : method.getGenericParameterTypes()) {
       parameters.add(resolve(protocol, method, parameter));
@@ -34,7 +44,8 @@ public record Signature(
       thrown.add(erase(resolve(protocol, method, exception)));
     }
     Type returned = resolve(protocol, method, method.getGenericReturnType());
-    return new Signature(method, List.copyOf(parameters), returned, List.copyOf(thrown));
+    return new Signature(
+        method, List.copyOf(parameters), returned, List.copyOf(thrown), streamsBytes);
   }
 
   /** One method that several parents declare: the most specific, throwing what they all allow. */
@@ -47,7 +58,7 @@ public record Signature(
             .filter(
                 type -> declarations.stream().allMatch(declaration -> declaration.mayThrow(type)))
             .toList();
-    return new Signature(best.method, best.parameters, best.returned, thrown);
+    return new Signature(best.method, best.parameters, best.returned, thrown, best.streamsBytes);
   }
 
   private boolean mayThrow(Class<?> type) {
@@ -68,12 +79,21 @@ public record Signature(
     return type instanceof Class<?> plain ? plain : TypeToken.of(type).getRawType();
   }
 
-  static boolean isStream(Type type) {
-    return erase(type) == Flow.Publisher.class;
+  boolean isStream(Type type) {
+    return erase(type) == Flow.Publisher.class || isInputStream(type);
+  }
+
+  boolean isInputStream(Type type) {
+    return streamsBytes && type == InputStream.class;
+  }
+
+  /** The type of each item of a stream. */
+  public Type item(Type stream) {
+    return isInputStream(stream) ? byte[].class : content(stream);
   }
 
   /** What a future or a publisher holds. */
-  public static Type content(Type holder) {
+  private static Type content(Type holder) {
     Type content =
         holder instanceof ParameterizedType typed
             ? typed.getActualTypeArguments()[0]
@@ -81,16 +101,30 @@ public record Signature(
     return content instanceof WildcardType wildcard ? wildcard.getUpperBounds()[0] : content;
   }
 
+  /** Whether the result is an {@link InputStream}, or a future of one. */
+  boolean returnsInputStream() {
+    return isInputStream(declaredStyle() == Style.FUTURE ? content(returned) : returned);
+  }
+
+  /** How the result travels. */
   public Style style() {
+    return returnsInputStream() ? Style.STREAM : declaredStyle();
+  }
+
+  /** How the caller gets the result, which for an {@link InputStream} is not how it travels. */
+  public Style declaredStyle() {
     Class<?> type = erase(returned);
     if (type == CompletableFuture.class || type == CompletionStage.class) {
       return Style.FUTURE;
     }
-    return isStream(type) ? Style.STREAM : Style.BLOCKING;
+    return type == Flow.Publisher.class ? Style.STREAM : Style.BLOCKING;
   }
 
   /** The type of the result, or of each item of it; {@code void} if there is none. */
   public Type result() {
+    if (returnsInputStream()) {
+      return byte[].class;
+    }
     Type result = style() == Style.BLOCKING ? returned : content(returned);
     return result == Void.class && style() != Style.STREAM ? void.class : result;
   }
@@ -123,9 +157,9 @@ public record Signature(
   }
 
   /** Every type whose values travel in a call or its reply. */
-  List<Type> sentTypes() {
+  public List<Type> sentTypes() {
     List<Type> types = new ArrayList<>();
-    parameters.forEach(type -> types.add(isStream(type) ? content(type) : type));
+    parameters.forEach(type -> types.add(isStream(type) ? item(type) : type));
     if (result() != void.class) {
       types.add(result());
     }

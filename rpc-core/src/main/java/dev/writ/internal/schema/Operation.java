@@ -2,6 +2,7 @@ package dev.writ.internal.schema;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.writ.internal.codec.value.Kind;
 import dev.writ.internal.codec.value.WireType;
 import dev.writ.internal.protocol.MethodCoders;
 import dev.writ.internal.protocol.RemoteMethod;
@@ -27,9 +28,14 @@ public record Operation(
    * A parameter or a result.
    *
    * @param type that of each item, if it is a stream
+   * @param isInputStream whether the stream is declared so; to a peer it is any stream of arrays
    * @param name empty unless it is a parameter and the compiler kept its name
    */
-  public record Value(WireType type, boolean isStream, String name) {}
+  public record Value(WireType type, boolean isStream, boolean isInputStream, String name) {
+    static Value inputStream(String name) {
+      return new Value(WireType.of(Kind.ARRAY, WireType.of(Kind.BYTE)), true, true, name);
+    }
+  }
 
   public static Operation of(RemoteMethod method) {
     MethodCoders coders = MethodCoders.of(method);
@@ -41,13 +47,17 @@ public record Operation(
     for (Parameter declared : method.method().getParameters()) {
       int position = parameters.size();
       String name = declared.isNamePresent() ? declared.getName() : "";
-      parameters.add(new Value(types.get(position), position == method.streamParameter(), name));
+      boolean isStream = position == method.streamParameter();
+      parameters.add(
+          new Value(types.get(position), isStream, isStream && method.takesInputStream(), name));
     }
     boolean streams = method.style() == Signature.Style.STREAM;
     return new Operation(
         method.method().getName(),
         parameters,
-        method.isVoid() ? null : new Value(coders.result().types().get(0), streams, ""),
+        method.isVoid()
+            ? null
+            : new Value(coders.result().types().get(0), streams, method.returnsInputStream(), ""),
         method.resend(),
         method.signature().thrown().stream().map(Class::getName).toList());
   }

@@ -138,7 +138,12 @@ final class SchemaParser {
   private Value value(boolean mayBeNamed) throws IOException {
     boolean isStream = tokens.skip(TypeNames.STREAM);
     WireType type = isStream ? arguments(1, 0)[0] : type(0);
-    return new Value(type, isStream, mayBeNamed && tokens.isAtName() ? tokens.name() : "");
+    String name = mayBeNamed && tokens.isAtName() ? tokens.name() : "";
+    return !isStream
+            && type.kind() == Kind.CODEC
+            && type.name().equals(TypeNames.INPUT_STREAM.name())
+        ? Value.inputStream(name)
+        : new Value(type, isStream, /* isInputStream= */ false, name);
   }
 
   private List<Member> members(Kind owner) throws IOException {

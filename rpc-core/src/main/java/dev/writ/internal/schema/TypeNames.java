@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public final class TypeNames {
   static final String STREAM = "Stream";
 
+  /** Stands for an {@code InputStream} in the text, where older parsers accept a codec. */
+  static final WireType INPUT_STREAM = WireType.named(Kind.CODEC, "built-in.InputStream");
+
   /** Separates the number that tells apart two types of one label, as in {@code Page#2}. */
   static final char NAMESAKE = '#';
 
@@ -76,6 +79,9 @@ public final class TypeNames {
 
   /** Spells a parameter or a result, asking {@code names} for each type that has a name. */
   public static String spell(Operation.Value value, Function<WireType, String> names) {
+    if (value.isInputStream()) {
+      return names.apply(INPUT_STREAM);
+    }
     String type = spell(value.type(), names);
     return value.isStream() ? STREAM + "<" + type + ">" : type;
   }

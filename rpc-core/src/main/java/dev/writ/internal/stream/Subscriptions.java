@@ -25,10 +25,12 @@ public final class Subscriptions {
 
   /** A publisher that only fails. */
   public static Flow.Publisher<Object> failed(Throwable error) {
-    return subscriber -> {
-      subscriber.onSubscribe(OVER);
-      end(subscriber, error);
-    };
+    return subscriber -> refuse(subscriber, error);
+  }
+
+  static void refuse(Flow.Subscriber<?> subscriber, Throwable error) {
+    subscriber.onSubscribe(OVER);
+    end(subscriber, error);
   }
 
   static void refuseSecond(Flow.Subscriber<? super Object> subscriber) {

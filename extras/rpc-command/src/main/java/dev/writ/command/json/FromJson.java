@@ -9,23 +9,24 @@ import com.google.common.base.Throwables;
 import dev.writ.internal.base.Printable;
 import dev.writ.internal.codec.classes.Access;
 import dev.writ.internal.codec.classes.WritableType;
+import dev.writ.internal.codec.fields.Property;
+import dev.writ.internal.codec.fields.Structure;
+import dev.writ.internal.codec.value.Container;
+import dev.writ.internal.codec.value.Kind;
 import dev.writ.internal.protocol.Signature;
 import dev.writ.rpc.Added;
 import java.io.IOException;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
-import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,24 +38,26 @@ import org.jspecify.annotations.Nullable;
 public record FromJson(ClassLoader loader) {
   public @Nullable Object value(@Nullable Object json, Type type, String place) {
     Class<?> raw = Signature.erase(type);
-    if (raw == Optional.class) {
-      return Optional.ofNullable(
-          json == null ? null : value(json, Types.argument(type, Optional.class, 0), place));
+    if (Optionals.covers(raw)) {
+      return Optionals.wrap(json == null ? null : value(json, Optionals.content(type), place), raw);
     } else if (json == null && !raw.isPrimitive()) {
       return null;
     } else if (json == null || Scalars.covers(raw)) {
-      Object scalar = json == null ? null : Scalars.fromJson(json, raw);
-      if (scalar == null) {
-        throw expected(Scalars.expectation(raw), json, place);
-      }
-      return scalar;
+      return scalar(json, raw, place);
     }
     try {
       return compound(json, type, raw, place);
     } catch (ReflectiveOperationException | IOException e) {
-      throw new IllegalArgumentException(
-          place + ": cannot make a " + raw.getSimpleName() + ": " + Throwables.getRootCause(e), e);
+      throw cannotMake(raw, e, place);
     }
+  }
+
+  static Object scalar(@Nullable Object json, Class<?> type, String place) {
+    Object scalar = json == null ? null : Scalars.fromJson(json, type);
+    if (scalar == null) {
+      throw expected(Scalars.expectation(type), json, place);
+    }
+    return scalar;
   }
 
   private @Nullable Object compound(Object json, Type type, Class<?> raw, String place)
@@ -68,44 +71,59 @@ public record FromJson(ClassLoader loader) {
         Array.set(array, i, items.get(i));
       }
       return array;
-    } else if (Collection.class.isAssignableFrom(raw)) {
-      Collection<@Nullable Object> collection = create(raw);
-      collection.addAll(items(json, Types.argument(type, Collection.class, 0), place));
-      return collection;
-    } else if (Map.class.isAssignableFrom(raw)) {
-      return map(json, type, create(raw), place);
+    } else if (Types.isContainer(raw)) {
+      return container(json, type, raw, place);
+    } else if (ProtoJson.covers(raw)) {
+      return ProtoJson.fromJson(json, raw, place);
     }
     Holder holder = Holder.of(raw);
     if (holder != null) {
       return holder.wrap(requireNonNull(value(json, holder.content(), place)));
     }
-    List<Field> fields = Types.fields(raw);
-    Map<?, ?> given = objectOf(json, fields, place);
-    return raw.isRecord()
-        ? record(given, type, raw, place)
-        : fill(create(raw), given, fields, type, place);
+    Structure structure = Types.structureOf(raw);
+    return structure != null
+        ? construct(json, type, structure, place)
+        : fill(create(raw), json, type, place);
   }
 
-  @SuppressWarnings({
-    "unchecked",
-    "TypeParameterUnusedInFormals"
-  }) // Callers have checked the class.
-  private static <T> T create(Class<?> raw) throws ReflectiveOperationException, IOException {
-    if (WritableType.isWritable(raw)) {
-      return (T) WritableType.of(raw).newInstance();
+  private static Object create(Class<?> raw) throws ReflectiveOperationException, IOException {
+    return WritableType.isWritable(raw)
+        ? WritableType.of(raw).newInstance()
+        : Access.open(raw.getDeclaredConstructor()).newInstance();
+  }
+
+  /** One of the table's is filled as a plain one and then copied, as the wire does it. */
+  @SuppressWarnings("unchecked") // The elements are made to suit the declared type.
+  private Object container(Object json, Type type, Class<?> raw, String place)
+      throws ReflectiveOperationException, IOException {
+    Container known = Container.of(raw);
+    boolean isMap = Map.class.isAssignableFrom(raw);
+    Type keys = Types.argument(type, isMap ? Map.class : Iterable.class, 0);
+    Object plain;
+    if (isMap) {
+      plain = known == null ? create(raw) : new LinkedHashMap<>();
+      putAll(json, type, (Map<@Nullable Object, @Nullable Object>) plain, place);
+    } else {
+      plain =
+          known == null
+              ? create(raw)
+              : known.kind() == Kind.SET ? new LinkedHashSet<>() : new ArrayList<>();
+      ((Collection<@Nullable Object>) plain).addAll(items(json, keys, place));
     }
-    for (Object usual :
-        List.of(
-            new ArrayList<>(),
-            new LinkedHashSet<>(),
-            new LinkedHashMap<>(),
-            new TreeSet<>(),
-            new TreeMap<>())) {
-      if (raw.isInstance(usual)) {
-        return (T) usual;
-      }
+    Container.Copier copier = known == null ? null : known.copier();
+    Object made;
+    try {
+      made = copier == null ? plain : copier.copy(plain, Signature.erase(keys));
+    } catch (RuntimeException e) {
+      throw cannotMake(raw, e, place);
     }
-    return (T) Access.open(raw.getDeclaredConstructor()).newInstance();
+    checkArgument(
+        sizeOf(made) >= sizeOf(json), "%s: two %s are equal", place, isMap ? "keys" : "elements");
+    return made;
+  }
+
+  private static int sizeOf(Object container) {
+    return container instanceof Map<?, ?> map ? map.size() : ((Collection<?>) container).size();
   }
 
   /** Whether an object's only key is a full class name. The name of a field cannot hold a dot. */
@@ -141,19 +159,18 @@ public record FromJson(ClassLoader loader) {
     return items;
   }
 
-  private Object map(
+  private void putAll(
       Object json, Type type, Map<@Nullable Object, @Nullable Object> map, String place)
       throws IOException {
     Type keys = Types.argument(type, Map.class, 0);
     Type values = Types.argument(type, Map.class, 1);
-    int count = 0;
     if (json instanceof Map<?, ?> object) {
       for (Map.Entry<?, ?> entry : object.entrySet()) {
         String at = place + "." + entry.getKey();
         map.put(key((String) entry.getKey(), keys, at), value(entry.getValue(), values, at));
-        count++;
       }
     } else if (json instanceof List<?> pairs) {
+      int count = 0;
       for (Object item : pairs) {
         String at = place + "[" + count++ + "]";
         if (!(item instanceof List<?> pair && pair.size() == 2)) {
@@ -164,8 +181,6 @@ public record FromJson(ClassLoader loader) {
     } else {
       throw expected("an object, or an array of [key, value]", json, place);
     }
-    checkArgument(map.size() >= count, "%s: two keys are equal", place);
-    return map;
   }
 
   /** An object's keys are strings even where they stand for numbers. */
@@ -177,36 +192,51 @@ public record FromJson(ClassLoader loader) {
     }
   }
 
-  private static Map<?, ?> objectOf(Object json, List<Field> fields, String place) {
-    List<String> names = fields.stream().map(Field::getName).toList();
+  private static Map<?, ?> objectOf(Object json, List<String> names, String place) {
     if (!(json instanceof Map<?, ?> object)) {
       throw expected("an object with " + names, json, place);
     }
     for (Object name : object.keySet()) {
-      checkArgument(names.contains(name), "%s: there is no \"%s\", only %s", place, name, names);
+      if (!names.contains(name)) {
+        throw noSuchField(name, names, place);
+      }
     }
     return object;
   }
 
-  private Object record(Map<?, ?> given, Type type, Class<?> raw, String place)
-      throws ReflectiveOperationException {
-    RecordComponent[] components = raw.getRecordComponents();
-    Class<?>[] classes = new Class<?>[components.length];
-    @Nullable Object[] values = new Object[components.length];
-    for (int i = 0; i < components.length; i++) {
-      RecordComponent component = components[i];
-      String name = component.getName();
-      Type held = Types.member(type, component.getGenericType());
-      classes[i] = component.getType();
-      if (given.containsKey(name) || classes[i] == Optional.class) {
+  private Object construct(Object json, Type type, Structure structure, String place) {
+    List<Property> properties = structure.properties();
+    Map<?, ?> given = objectOf(json, properties.stream().map(Property::name).toList(), place);
+    @Nullable Object[] values = new Object[properties.size()];
+    BitSet absent = new BitSet();
+    for (int i = 0; i < values.length; i++) {
+      Property property = properties.get(i);
+      String name = property.name();
+      Type held = Types.property(type, property);
+      absent.set(i, !given.containsKey(name));
+      if (!absent.get(i) || Optionals.covers(Signature.erase(held))) {
         values[i] = value(given.get(name), held, place + "." + name);
-      } else if (component.isAnnotationPresent(Added.class)) {
+      } else if (property.has(Added.class)) {
         values[i] = absent(held, place);
+      } else if (isBean(structure.type())) {
+        values[i] = Defaults.defaultValue(property.erasure());
       } else {
         throw new IllegalArgumentException(place + ": \"" + name + "\" is missing");
       }
     }
-    return Access.open(raw.getDeclaredConstructor(classes)).newInstance(values);
+    try {
+      return structure.create(values, absent);
+    } catch (Throwable e) {
+      Throwables.throwIfInstanceOf(e, Error.class);
+      throw cannotMake(structure.type(), e, place);
+    }
+  }
+
+  /** Whether it can be made empty, and so has a default for each field. */
+  private static boolean isBean(Class<?> type) {
+    return !type.isRecord()
+        && Stream.of(type.getDeclaredConstructors())
+            .anyMatch(each -> each.getParameterCount() == 0);
   }
 
   /** The value of a component that the JSON leaves out: the same as when an older peer omits it. */
@@ -215,14 +245,14 @@ public record FromJson(ClassLoader loader) {
     if (raw.isArray()) {
       return Array.newInstance(raw.getComponentType(), 0);
     }
-    return raw == List.class || raw == Set.class || raw == Map.class
-        ? value(List.of(), type, place)
-        : Defaults.defaultValue(raw);
+    return Container.of(raw) != null ? value(List.of(), type, place) : Defaults.defaultValue(raw);
   }
 
   /** A field that is left out keeps what the constructor gave it. */
-  private Object fill(Object instance, Map<?, ?> given, List<Field> fields, Type type, String place)
+  private Object fill(Object instance, Object json, Type type, String place)
       throws IllegalAccessException {
+    List<Field> fields = Types.fields(instance.getClass());
+    Map<?, ?> given = objectOf(json, fields.stream().map(Field::getName).toList(), place);
     for (Field field : fields) {
       String name = field.getName();
       if (given.containsKey(name)) {
@@ -234,8 +264,18 @@ public record FromJson(ClassLoader loader) {
     return instance;
   }
 
-  private static IllegalArgumentException expected(
-      String what, @Nullable Object json, String place) {
+  private static IllegalArgumentException cannotMake(Class<?> type, Throwable cause, String place) {
+    return new IllegalArgumentException(
+        place + ": cannot make a " + type.getSimpleName() + ": " + Throwables.getRootCause(cause),
+        cause);
+  }
+
+  static IllegalArgumentException noSuchField(Object name, List<String> names, String place) {
+    return new IllegalArgumentException(
+        "%s: there is no \"%s\", only %s".formatted(place, name, names));
+  }
+
+  static IllegalArgumentException expected(String what, @Nullable Object json, String place) {
     return new IllegalArgumentException(
         place + ": expected " + what + ", but found " + Printable.clip(JsonText.format(json), 60));
   }

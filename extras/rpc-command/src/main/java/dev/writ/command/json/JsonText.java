@@ -26,11 +26,17 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON text to and from trees of maps, lists, strings, booleans, {@link Numeral}s and nulls. */
 public final class JsonText {
+  /** Enough for the largest number that the wire takes. */
+  static final int LONGEST_NUMBER = 160_000;
+
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .streamReadConstraints(
-              StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+              StreamReadConstraints.builder()
+                  .maxStringLength(Integer.MAX_VALUE)
+                  .maxNumberLength(LONGEST_NUMBER)
+                  .build())
           .build();
 
   /** A number, kept as text so that it loses no digits before its Java type is known. */

@@ -1,8 +1,11 @@
 package dev.writ.command.json;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Iterables;
 import dev.writ.command.json.JsonText.Numeral;
 import dev.writ.internal.codec.classes.WritableType;
+import dev.writ.internal.codec.fields.Property;
+import dev.writ.internal.codec.fields.Structure;
 import dev.writ.internal.protocol.Signature;
 import java.io.IOException;
 import java.lang.reflect.Array;
@@ -10,12 +13,10 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a value into a tree for {@link JsonText}, from which {@link FromJson} makes it again. */
@@ -47,17 +48,20 @@ public final class ToJson {
     Class<?> actual =
         value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
     if (Scalars.covers(declared)) {
-      return Scalars.toJson(value);
+      return Scalars.toJson(value, declared);
     } else if (actual != declared
         && (Types.needsTag(declared) || WritableType.isWritable(declared))) {
       return Collections.singletonMap(
           Types.tagOf(actual, declared), tree(value, Types.narrow(type, actual), depth + 1));
-    } else if (value instanceof Optional<?> optional) {
-      return tree(optional.orElse(null), Types.argument(type, Optional.class, 0), depth + 1);
+    } else if (Optionals.covers(declared)) {
+      return tree(Optionals.unwrap(value), Optionals.content(type), depth + 1);
     } else if (value instanceof Map<?, ?> map) {
       return entries(map, type, depth + 1);
-    } else if (value instanceof Collection<?> items) {
-      return list(items.toArray(), Types.argument(type, Collection.class, 0), depth + 1);
+    } else if (Types.isContainer(declared)) {
+      Object[] items = Iterables.toArray((Iterable<?>) value, Object.class);
+      return list(items, Types.argument(type, Iterable.class, 0), depth + 1);
+    } else if (ProtoJson.covers(declared)) {
+      return ProtoJson.toJson(value);
     } else if (declared.isArray()) {
       return list(value, Types.element(type), depth + 1);
     }
@@ -99,6 +103,14 @@ public final class ToJson {
   private static Object fields(Object value, Type type, int depth)
       throws ReflectiveOperationException, IOException {
     Map<String, @Nullable Object> object = new LinkedHashMap<>();
+    Structure structure = Types.structureOf(Signature.erase(type));
+    if (structure != null) {
+      for (Property property : structure.properties()) {
+        object.put(
+            property.name(), tree(property.get(value), Types.property(type, property), depth));
+      }
+      return object;
+    }
     for (Field field : Types.fields(Signature.erase(type))) {
       object.put(
           field.getName(),

@@ -5,19 +5,28 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.primitives.Primitives;
 import com.google.common.reflect.TypeToken;
 import dev.writ.internal.codec.classes.Access;
+import dev.writ.internal.codec.classes.PerClass;
 import dev.writ.internal.codec.classes.WireNames;
+import dev.writ.internal.codec.classes.WritableType;
+import dev.writ.internal.codec.fields.Property;
+import dev.writ.internal.codec.fields.Structure;
+import dev.writ.internal.codec.value.Container;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What both directions of the JSON mapping need to know about Java's types. */
 final class Types {
   private static final String HADOOP_PREFIX = "org.apache.hadoop.io.";
+  private static final PerClass<Optional<Structure>> STRUCTURES = new PerClass<>(Types::analyse);
 
   private Types() {}
 
@@ -57,7 +66,35 @@ final class Types {
     if (isOfJdk(type) || type.isPrimitive() || type.isArray() || type.isEnum()) {
       return type == Object.class || type == Enum.class;
     }
-    return Modifier.isAbstract(type.getModifiers());
+    return Modifier.isAbstract(type.getModifiers()) && Container.of(type) == null;
+  }
+
+  static boolean isContainer(Class<?> type) {
+    return type == Iterable.class
+        || Collection.class.isAssignableFrom(type)
+        || Map.class.isAssignableFrom(type);
+  }
+
+  /** Null for a class that only a codec or its own methods can make again. */
+  static @Nullable Structure structureOf(Class<?> type) {
+    return STRUCTURES.get(type).orElse(null);
+  }
+
+  private static Optional<Structure> analyse(Class<?> type) {
+    try {
+      return WritableType.isWritable(type) && !type.isRecord()
+          ? Optional.empty()
+          : Optional.of(Structure.of(type));
+    } catch (IllegalArgumentException hasNone) {
+      return Optional.empty();
+    }
+  }
+
+  /** The type of a property, which a generic ancestor may have declared. */
+  static Type property(Type owner, Property property) {
+    return property.type() instanceof Class<?> plain
+        ? plain
+        : TypeToken.of(owner).resolveType(property.type()).getType();
   }
 
   static String tagOf(Class<?> actual, Class<?> declared) {

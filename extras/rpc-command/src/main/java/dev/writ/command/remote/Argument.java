@@ -9,21 +9,30 @@ import java.io.InputStream;
 import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One argument of {@code writ call}.
- *
- * @param place how a message names it
- * @param word what was typed, if that is JSON for a number or a boolean but could also be text
- */
-record Argument(String place, @Nullable Object json, @Nullable String word) {
-  static Argument parse(String typed, int number) throws IOException {
-    String place = "argument " + number;
-    if (!typed.startsWith("@")) {
-      Object json = JsonText.parseArgument(typed, place);
-      return new Argument(place, json, JsonText.isNumberOrBoolean(json) ? typed : null);
-    }
-    try (InputStream file = new FileInputStream(typed.substring(1))) {
-      return new Argument(place, JsonText.parse(file, typed.substring(1)), null);
+/** One argument of {@code writ call}: a JSON value, or the source of an {@code InputStream}. */
+final class Argument {
+  private static final String STANDARD_INPUT = "-";
+
+  private final String typed;
+
+  /** How a message names it. */
+  private final String place;
+
+  private boolean parsed;
+  private @Nullable Object json;
+
+  Argument(String typed, int number) {
+    this.typed = typed;
+    this.place = "argument " + number;
+  }
+
+  boolean namesSource() {
+    return typed.startsWith("@") || typed.equals(STANDARD_INPUT);
+  }
+
+  InputStream open() throws IOException {
+    try {
+      return typed.equals(STANDARD_INPUT) ? System.in : new FileInputStream(typed.substring(1));
     } catch (FileNotFoundException e) {
       throw new IOException(
           place
@@ -34,7 +43,20 @@ record Argument(String place, @Nullable Object json, @Nullable String word) {
     }
   }
 
-  @Nullable Object as(Type type, FromJson values) {
+  /** Reads it once, and throws if it is not JSON. */
+  void parse() throws IOException {
+    if (!parsed && typed.startsWith("@")) {
+      try (InputStream file = open()) {
+        json = JsonText.parse(file, typed.substring(1));
+      }
+    } else if (!parsed) {
+      json = JsonText.parseArgument(typed, place);
+    }
+    parsed = true;
+  }
+
+  @Nullable Object as(Type type, FromJson values) throws IOException {
+    parse();
     return values.value(json, type, place);
   }
 
@@ -42,15 +64,15 @@ record Argument(String place, @Nullable Object json, @Nullable String word) {
    * As {@link #as}, but takes a number or a boolean as text if only that fits. For use when there
    * is no other overload to choose.
    */
-  @Nullable Object asOrAsText(Type type, FromJson values) {
+  @Nullable Object asOrAsText(Type type, FromJson values) throws IOException {
     try {
       return as(type, values);
     } catch (IllegalArgumentException unfit) {
-      if (word == null) {
+      if (typed.startsWith("@") || !JsonText.isNumberOrBoolean(json)) {
         throw unfit;
       }
       try {
-        return values.value(word, type, place);
+        return values.value(typed, type, place);
       } catch (IllegalArgumentException noTextEither) {
         throw unfit;
       }

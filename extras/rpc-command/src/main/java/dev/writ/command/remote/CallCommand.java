@@ -17,12 +17,14 @@ import dev.writ.rpc.Catalog;
 import dev.writ.rpc.RpcException;
 import dev.writ.rpc.Streams;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Flow;
@@ -38,7 +40,8 @@ import picocli.CommandLine.Parameters;
     name = "call",
     description = {
       "Call a method, with arguments and results in JSON.",
-      "A streamed result is printed an item a line, as it arrives. The items of a stream parameter are read from standard input."
+      "A streamed result is printed an item a line, as it arrives. The items of a stream parameter are read from standard input.",
+      "An InputStream is read from @FILE or standard input, and written to standard output."
     },
     footerHeading = "%nExamples:%n",
     footer = {
@@ -46,6 +49,7 @@ import picocli.CommandLine.Parameters;
       "  writ call localhost:9000 'Store.put(String, long)' key 7",
       "  writ call localhost:9000 Shapes.add '{\"Circle\": {\"radius\": 2}}'",
       "  writ call localhost:9000 Log.append < entries.jsonl",
+      "  writ call localhost:9000 Store.download photo > photo.jpg",
       "  writ call -cp 'lib/*' hadoop://localhost:8021 org.acme.JobProtocol.status 12"
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
@@ -71,7 +75,8 @@ public final class CallCommand extends ServerCommand {
 
   @Override
   void configure(RpcClient.Builder builder) throws IOException {
-    classes.open(builder);
+    classes.open();
+    classes.applyTo(builder, Set.of());
   }
 
   @Override
@@ -79,7 +84,7 @@ public final class CallCommand extends ServerCommand {
     MethodName name = MethodName.parse(method);
     List<Argument> given = new ArrayList<>();
     for (String argument : arguments) {
-      given.add(Argument.parse(argument, given.size() + 1));
+      given.add(new Argument(argument, given.size() + 1));
     }
     Thread thread = Thread.currentThread();
     ClassLoader outer = thread.getContextClassLoader();
@@ -111,15 +116,19 @@ public final class CallCommand extends ServerCommand {
         return Overloads.of(schema, classes);
       }
     }
-    return Overloads.of(classes.modelOf(own));
+    return Overloads.of(own, classes);
   }
 
   private void invoke(Overloads.Choice choice) throws IOException {
     RemoteMethod remote = choice.method();
+    Set<Class<?>> unused = classes.withoutCodec(choice.protocol(), remote.signature().sentTypes());
+    if (!unused.isEmpty()) {
+      replaceClient(client -> classes.applyTo(client, unused));
+    }
     Object proxy = proxy(choice.protocol());
     @Nullable Object[] all =
         remote.takesStream()
-            ? remote.withStream(choice.arguments(), standardInput(remote))
+            ? remote.withStream(choice.arguments(), streamFor(choice))
             : choice.arguments();
     try {
       show(Access.open(remote.method()).invoke(proxy, all), remote);
@@ -139,23 +148,35 @@ public final class CallCommand extends ServerCommand {
 
   private void show(@Nullable Object returned, RemoteMethod remote) throws IOException {
     Type type = remote.signature().result();
-    if (remote.style() == Signature.Style.STREAM) {
+    Object result = returned instanceof CompletableFuture<?> future ? future.join() : returned;
+    if (remote.returnsInputStream()) {
+      try (InputStream content = (InputStream) requireNonNull(result)) {
+        print(content);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e); // It is the method's failure, as an item's would be.
+      }
+    } else if (remote.style() == Signature.Style.STREAM) {
       try (Stream<?> items = Streams.consume((Flow.Publisher<?>) requireNonNull(returned))) {
         boolean read = true;
         for (Iterator<?> each = items.iterator(); read && each.hasNext(); ) {
           read = print(JsonText.format(ToJson.of(each.next(), type)));
         }
       }
-      return;
-    }
-    Object result = returned instanceof CompletableFuture<?> future ? future.join() : returned;
-    if (!remote.isVoid()) {
+    } else if (!remote.isVoid()) {
       print(JsonText.format(ToJson.of(result, type)));
     }
   }
 
+  private Object streamFor(Overloads.Choice choice) throws IOException {
+    if (!choice.method().takesInputStream()) {
+      return standardInput(choice.method());
+    }
+    return choice.source() == null ? System.in : choice.source().open();
+  }
+
   private Flow.Publisher<Object> standardInput(RemoteMethod remote) {
-    Type type = Signature.content(remote.signature().parameters().get(remote.streamParameter()));
+    Type type =
+        remote.signature().item(remote.signature().parameters().get(remote.streamParameter()));
     FromJson values = new FromJson(classes.loader());
     AtomicLong count = new AtomicLong();
     return Streams.produce(

@@ -1,9 +1,11 @@
 package dev.writ.command.remote;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.writ.command.json.FromJson;
 import dev.writ.internal.base.Printable;
+import dev.writ.internal.protocol.MethodCoders;
 import dev.writ.internal.protocol.ProtocolModel;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.schema.Operation;
@@ -12,29 +14,57 @@ import java.io.IOException;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The methods of one protocol, among which a name and JSON arguments choose. */
 final class Overloads {
-  /** A method that can be called, with its arguments other than a stream. */
+  /**
+   * A method that can be called, with its arguments other than a stream.
+   *
+   * @param source the argument that stands for its {@code InputStream}, if one does
+   */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Choice(Class<?> protocol, RemoteMethod method, @Nullable Object[] arguments) {}
+  record Choice(
+      Class<?> protocol,
+      RemoteMethod method,
+      @Nullable Object[] arguments,
+      @Nullable Argument source) {}
 
   /**
    * A method that the user may mean. Its interface is loaded only on demand, because a method that
    * is not called may need classes that are missing.
    */
-  private record Candidate(Operation operation, Supplier<ProtocolModel> protocol, int index) {}
+  private record Candidate(Operation operation, Supplier<ProtocolModel> protocol, int index) {
+    /** Where the arguments name the source of its {@code InputStream}, or -1. */
+    int sourceAmong(List<Argument> given) {
+      int position = operation.streamParameter();
+      boolean named =
+          position >= 0
+              && operation.parameters().get(position).isInputStream()
+              && given.size() == operation.parameters().size()
+              && given.get(position).namesSource();
+      return named ? position : -1;
+    }
+
+    boolean takes(List<Argument> given) {
+      return sourceAmong(given) >= 0
+          || operation.parameters().stream().filter(p -> !p.isStream()).count() == given.size();
+    }
+  }
 
   private final List<Candidate> all = new ArrayList<>();
 
   private Overloads() {}
 
-  static Overloads of(ProtocolModel protocol) {
+  static Overloads of(Class<?> own, UserClasses classes) {
     Overloads overloads = new Overloads();
-    for (RemoteMethod method : protocol.methods()) {
-      overloads.all.add(new Candidate(Operation.of(method), () -> protocol, overloads.all.size()));
+    ProtocolModel real = classes.modelOf(own, Set.of());
+    ProtocolModel described = classes.modelOf(own, classes.withoutCodec(own, List.of()));
+    for (RemoteMethod method : real.methods()) {
+      Operation operation = Operation.of(requireNonNull(described.find(method.method())));
+      overloads.all.add(new Candidate(operation, () -> real, overloads.all.size()));
     }
     return overloads;
   }
@@ -45,7 +75,7 @@ final class Overloads {
       overloads.all.add(
           new Candidate(
               operation,
-              () -> classes.modelOf(StandIns.interfaceFor(schema, operation, classes)),
+              () -> classes.modelOf(StandIns.interfaceFor(schema, operation, classes), Set.of()),
               0));
     }
     return overloads;
@@ -53,22 +83,37 @@ final class Overloads {
 
   /** Never guesses: the arguments must fit exactly one method. */
   Choice choose(MethodName name, List<Argument> given, FromJson values) throws IOException {
-    List<Candidate> candidates = candidates(name, given.size());
+    List<Candidate> candidates = candidates(name, given);
+    for (int i = 0; i < given.size(); i++) {
+      int position = i;
+      if (candidates.stream().noneMatch(candidate -> candidate.sourceAmong(given) == position)) {
+        given
+            .get(i)
+            .parse(); // What is not JSON is the user's mistake, whichever overload is meant.
+      }
+    }
     List<Choice> fitting = new ArrayList<>();
     for (Candidate candidate : candidates) {
       ProtocolModel protocol;
       try {
         protocol = candidate.protocol.get();
+        MethodCoders.of(protocol.methods().get(candidate.index));
       } catch (IllegalArgumentException needsClasses) {
         throw candidates.size() == 1
             ? needsClasses
             : ambiguous(name, "the arguments may fit several", candidates);
       }
       RemoteMethod method = protocol.methods().get(candidate.index);
+      List<Argument> rest = new ArrayList<>(given);
+      int position = candidate.sourceAmong(given);
+      Argument source = position < 0 ? null : rest.remove(position);
       try {
         fitting.add(
             new Choice(
-                protocol.type(), method, arguments(method, given, values, candidates.size() == 1)));
+                protocol.type(),
+                method,
+                arguments(method, rest, values, candidates.size() == 1),
+                source));
       } catch (IllegalArgumentException unfit) {
         if (candidates.size() == 1) {
           throw unfit;
@@ -84,7 +129,7 @@ final class Overloads {
     return fitting.get(0);
   }
 
-  private List<Candidate> candidates(MethodName name, int count) throws IOException {
+  private List<Candidate> candidates(MethodName name, List<Argument> given) throws IOException {
     List<Candidate> named =
         all.stream().filter(candidate -> name.fits(candidate.operation)).toList();
     if (named.isEmpty()) {
@@ -95,26 +140,32 @@ final class Overloads {
       throw new IOException(
           "there is no method " + name + ". There are " + list(near.isEmpty() ? all : near) + ".");
     }
-    List<Candidate> sized =
-        named.stream()
-            .filter(
-                candidate ->
-                    candidate.operation.parameters().stream().filter(p -> !p.isStream()).count()
-                        == count)
-            .toList();
+    List<Candidate> sized = named.stream().filter(candidate -> candidate.takes(given)).toList();
     if (sized.isEmpty()) {
-      boolean streams =
-          named.stream().anyMatch(candidate -> candidate.operation.streamParameter() >= 0);
       throw new IllegalArgumentException(
           "%s cannot be called with %d argument%s."
-                  .formatted(list(named), count, count == 1 ? "" : "s")
-              + (streams ? " A stream's items come from standard input." : ""));
+                  .formatted(list(named), given.size(), given.size() == 1 ? "" : "s")
+              + adviceOnStreams(named));
     }
     return sized;
   }
 
+  private static String adviceOnStreams(List<Candidate> candidates) {
+    return candidates.stream()
+        .flatMap(candidate -> candidate.operation.parameters().stream())
+        .filter(Operation.Value::isStream)
+        .findFirst()
+        .map(
+            stream ->
+                stream.isInputStream()
+                    ? " Give an InputStream as @FILE, or leave it out for standard input."
+                    : " A stream's items come from standard input.")
+        .orElse("");
+  }
+
   private static @Nullable Object[] arguments(
-      RemoteMethod method, List<Argument> given, FromJson values, boolean onlyCandidate) {
+      RemoteMethod method, List<Argument> given, FromJson values, boolean onlyCandidate)
+      throws IOException {
     List<Type> types = new ArrayList<>(method.signature().parameters());
     if (method.takesStream()) {
       types.remove(method.streamParameter());

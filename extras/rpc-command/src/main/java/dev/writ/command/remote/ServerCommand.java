@@ -4,16 +4,19 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.writ.client.RpcClient;
 import dev.writ.command.ClientSecurityOptions;
+import dev.writ.command.RootCommand;
 import dev.writ.internal.wire.hadoop.HadoopWire;
 import dev.writ.rpc.CallOptions;
 import dev.writ.rpc.Outcome;
 import dev.writ.rpc.RpcException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -63,12 +66,22 @@ abstract class ServerCommand implements Callable<Integer> {
   public final Integer call() throws IOException {
     RpcClient.Builder builder = security.applyTo(RpcClient.builder());
     configure(builder);
-    try (RpcClient opened = builder.build()) {
-      client = opened;
+    client = builder.build();
+    try {
       return run();
     } catch (RpcException e) {
       throw withAdvice(e);
+    } finally {
+      client.close();
     }
+  }
+
+  /** For settings that the command has learnt only from the server. */
+  final void replaceClient(Consumer<RpcClient.Builder> settings) throws IOException {
+    RpcClient.Builder builder = security.applyTo(RpcClient.builder());
+    settings.accept(builder);
+    client.close();
+    client = builder.build();
   }
 
   final <T> T proxy(Class<T> protocol) {
@@ -103,6 +116,10 @@ abstract class ServerCommand implements Callable<Integer> {
     PrintWriter out = spec.commandLine().getOut();
     out.println(line);
     return !out.checkError();
+  }
+
+  final void print(InputStream content) throws IOException {
+    new BytesOutput(((RootCommand) spec.root().userObject()).bytesOut()).print(content);
   }
 
   private IOException withAdvice(RpcException e) {

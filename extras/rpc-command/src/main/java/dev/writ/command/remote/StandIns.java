@@ -11,6 +11,7 @@ import dev.writ.internal.codec.value.WireType;
 import dev.writ.internal.codec.value.WireType.Member;
 import dev.writ.internal.schema.Operation;
 import dev.writ.internal.schema.Schema;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -110,6 +111,9 @@ final class StandIns extends ClassLoader {
   }
 
   private String signature(Operation.Value value) {
+    if (value.isInputStream()) {
+      return InputStream.class.descriptorString();
+    }
     return value.isStream()
         ? generic(Flow.Publisher.class, List.of(value.type()))
         : signature(value.type());

@@ -5,17 +5,20 @@ import com.google.common.base.Throwables;
 import dev.writ.client.RpcClient;
 import dev.writ.internal.call.SharedSettings;
 import dev.writ.internal.codec.classes.Access;
+import dev.writ.internal.codec.classes.MessageCodec;
 import dev.writ.internal.codec.classes.WireNames;
 import dev.writ.internal.codec.classes.WritableType;
 import dev.writ.internal.codec.jdk.JdkValue;
 import dev.writ.internal.codec.value.Kind;
+import dev.writ.internal.codec.value.Values;
 import dev.writ.internal.codec.value.WireType;
-import dev.writ.internal.protocol.MethodCoders;
 import dev.writ.internal.protocol.ProtocolModel;
 import dev.writ.io.Codec;
+import dev.writ.rpc.UseCodec;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Type;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.DirectoryStream;
@@ -26,6 +29,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -38,13 +42,14 @@ final class UserClasses {
       names = {"--classpath", "-cp"},
       paramLabel = "PATH",
       description =
-          "Jars and folders, as for java, with hand-written Writables or the interface itself.")
+          "Jars and folders, as for java, with Writables, protobuf messages, codecs or the interface.")
   String classpath = "";
 
   @Option(
       names = "--codec",
       paramLabel = "TYPE=CODEC",
-      description = "The class of a Codec on --classpath, for a type that needs one.")
+      description =
+          "The class of a Codec on --classpath, for a type whose @UseCodec does not name one.")
   Map<String, String> codecs = new LinkedHashMap<>();
 
   @Option(
@@ -53,11 +58,11 @@ final class UserClasses {
       description = "Accept this package's Writables in results, though no signature names them.")
   List<String> packages = new ArrayList<>();
 
-  private final SharedSettings settings = new SharedSettings();
+  private final Map<Class<?>, Codec<?>> given = new LinkedHashMap<>();
   private ClassLoader loader = UserClasses.class.getClassLoader();
 
-  /** Opens the class path, and tells the client about codecs and packages. */
-  void open(RpcClient.Builder client) throws IOException {
+  /** Opens the class path, and makes the codecs. */
+  void open() throws IOException {
     List<URL> urls = new ArrayList<>();
     for (String entry : Splitter.on(File.pathSeparatorChar).omitEmptyStrings().split(classpath)) {
       for (Path path : expand(entry)) {
@@ -66,9 +71,28 @@ final class UserClasses {
     }
     loader = new URLClassLoader(urls.toArray(URL[]::new), loader);
     for (Map.Entry<String, String> codec : codecs.entrySet()) {
-      register(client, require(codec.getKey()), require(codec.getValue()));
+      given.put(require(codec.getKey()), create(require(codec.getValue())));
     }
+  }
+
+  /** Tells a client about codecs and packages. */
+  @SuppressWarnings("unchecked") // The client checks each value that a codec gives.
+  void applyTo(RpcClient.Builder client, Set<Class<?>> unused) {
+    codecsWith(unused)
+        .forEach((type, codec) -> client.codec((Class<Object>) type, (Codec<Object>) codec));
     packages.forEach(client::allowPackage);
+  }
+
+  private Map<Class<?>, Codec<?>> codecsWith(Set<Class<?>> unused) {
+    Map<Class<?>, Codec<?>> all = new LinkedHashMap<>(given);
+    unused.forEach(type -> all.put(type, MissingCodecs.PLACEHOLDER));
+    return all;
+  }
+
+  private Values valuesWith(Set<Class<?>> unused) {
+    SharedSettings settings = new SharedSettings();
+    codecsWith(unused).forEach(settings::codec);
+    return settings.values();
   }
 
   /** As for java, an entry that does not exist is passed over. */
@@ -87,12 +111,9 @@ final class UserClasses {
     return jars;
   }
 
-  @SuppressWarnings("unchecked") // The client checks each value that a codec gives.
-  private <T> void register(RpcClient.Builder client, Class<T> type, Class<?> codecClass) {
+  private static Codec<?> create(Class<?> codecClass) {
     try {
-      Codec<T> codec = (Codec<T>) Access.open(codecClass.getDeclaredConstructor()).newInstance();
-      client.codec(type, codec);
-      settings.codec(type, codec);
+      return (Codec<?>) Access.open(codecClass.getDeclaredConstructor()).newInstance();
     } catch (ReflectiveOperationException | ClassCastException e) {
       throw new IllegalArgumentException(
           codecClass.getName()
@@ -106,10 +127,19 @@ final class UserClasses {
     return loader;
   }
 
-  ProtocolModel modelOf(Class<?> protocol) {
-    ProtocolModel model = new ProtocolModel(protocol, settings.values());
-    MethodCoders.checkSendable(model);
-    return model;
+  /** Whether a method's types can be sent is left to the caller. */
+  ProtocolModel modelOf(Class<?> protocol, Set<Class<?>> unused) {
+    return new ProtocolModel(protocol, valuesWith(unused));
+  }
+
+  /** The classes that lack a codec, other than those that the needed types reach. */
+  Set<Class<?>> withoutCodec(Class<?> protocol, List<Type> needed) {
+    List<Type> all =
+        modelOf(protocol, Set.of()).methods().stream()
+            .flatMap(method -> method.signature().sentTypes().stream())
+            .distinct()
+            .toList();
+    return new MissingCodecs(protocol, valuesWith(Set.of())).find(all, needed);
   }
 
   /** An interface that the user has brought, if there is one of this name. */
@@ -127,9 +157,10 @@ final class UserClasses {
       return value.type();
     }
     String name = opaque.name();
-    if (opaque.kind() == Kind.CODEC && !codecs.containsKey(name)) {
+    if (opaque.kind() == Kind.CODEC && !codecs.containsKey(name) && !bringsItsCodec(find(name))) {
       throw new IllegalArgumentException(
-          name + " travels by a codec. Give --classpath and --codec " + name + "=CLASS.");
+          "%s travels by a codec. Give --classpath and --codec %s=CLASS. A protobuf message, or a codec that @UseCodec names, needs only --classpath."
+              .formatted(name, name));
     }
     Class<?> builtIn = opaque.kind() == Kind.WRITABLE ? WireNames.builtIn(name) : null;
     Class<?> type = builtIn != null ? builtIn : require(name);
@@ -142,6 +173,11 @@ final class UserClasses {
           name + " is not public. Add the protocol's interface to --classpath.");
     }
     return type;
+  }
+
+  private static boolean bringsItsCodec(@Nullable Class<?> type) {
+    return type != null
+        && (type.isAnnotationPresent(UseCodec.class) || MessageCodec.of(type) != null);
   }
 
   private Class<?> require(String name) {

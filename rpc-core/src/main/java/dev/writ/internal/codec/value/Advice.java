@@ -49,7 +49,12 @@ record Advice(Predicate<Class<?>> fits, String text, boolean codecHelps) {
                   + " parameter or result a Flow.Publisher.",
               false),
           new Advice(
-              isAny(InputStream.class, Reader.class, BaseStream.class, Iterator.class),
+              isAny(InputStream.class),
+              "Only a whole parameter or result can be a stream of bytes, declared as InputStream"
+                  + " itself. Move it there, or send its content as a byte[].",
+              false),
+          new Advice(
+              isAny(Reader.class, BaseStream.class, Iterator.class),
               "It can be read only once, and only here. Send its content as an array or a List, or"
                   + " declare a whole parameter or result as a Flow.Publisher.",
               false),

@@ -58,6 +58,10 @@ public final class Values {
     return new ProtocolTypes(this, protocol, signatureTypes, declared);
   }
 
+  public boolean hasCodec(Class<?> type) {
+    return codecs.containsKey(type);
+  }
+
   /** The name to define for an index from {@link ValueOutput#usedClasses}. */
   public String className(int index) {
     return classNames.get(index);

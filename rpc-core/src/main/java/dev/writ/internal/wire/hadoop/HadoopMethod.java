@@ -59,7 +59,10 @@ final class HadoopMethod implements Decoder {
   private @Nullable String findWhyNotCarried() {
     Optional<String> unsupported =
         remote.hasStream()
-            ? Optional.of("a stream")
+            ? Optional.of(
+                remote.takesInputStream() || remote.returnsInputStream()
+                    ? "an InputStream"
+                    : "a stream")
             : Stream.concat(Arrays.stream(parameters), Stream.of(result))
                 .filter(format -> !format.canCarry())
                 .map(ObjectFormat::wireName)
