@@ -3,8 +3,13 @@ package dev.writ.client;
 import dev.writ.internal.base.Recovery;
 import dev.writ.internal.hadoop.CallerContexts;
 import dev.writ.internal.hadoop.HadoopRuntime;
+import dev.writ.internal.threads.BatonLoop;
+import dev.writ.internal.threads.InlineRunner;
+import dev.writ.internal.threads.Pace;
 import dev.writ.internal.threads.WorkerPool;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +26,9 @@ final class CallbackPool implements Executor {
   /** One for each Hadoop that the client's protocols can see, so usually none or one. */
   private final Set<CallerContexts> contexts = new CopyOnWriteArraySet<>();
 
+  private final Map<BatonLoop, InlineRunner> runners = new ConcurrentHashMap<>();
+  private final Pace pace = new Pace();
+
   void clearContextsOf(@Nullable HadoopRuntime hadoop) {
     if (hadoop != null) {
       contexts.add(hadoop.callerContexts());
@@ -29,7 +37,25 @@ final class CallbackPool implements Executor {
 
   @Override
   public void execute(Runnable task) {
-    Recovery.execute(pool, contexts.isEmpty() ? task : () -> runAndClear(task));
+    execute(pool, task);
+  }
+
+  /** Completes a future on the thread that read its reply, while such tasks are quick. */
+  void complete(BatonLoop loop, Runnable completion, int bytes) {
+    execute(pace.isQuick(bytes) ? runnerOf(loop) : pool, completion);
+  }
+
+  private InlineRunner runnerOf(BatonLoop loop) {
+    return runners.computeIfAbsent(
+        loop, key -> new InlineRunner(key, pool, stuck -> pace.gotStuck()));
+  }
+
+  void completed(long nanos, int bytes) {
+    pace.ran(nanos, bytes);
+  }
+
+  private void execute(Executor threads, Runnable task) {
+    Recovery.execute(threads, contexts.isEmpty() ? task : () -> runAndClear(task));
   }
 
   private void runAndClear(Runnable task) {
@@ -41,6 +67,7 @@ final class CallbackPool implements Executor {
   }
 
   void close() {
+    runners.values().forEach(InlineRunner::close);
     pool.close();
   }
 }

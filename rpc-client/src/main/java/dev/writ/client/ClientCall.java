@@ -9,6 +9,7 @@ import dev.writ.internal.message.Failure;
 import dev.writ.internal.message.Payload;
 import dev.writ.internal.protocol.RemoteMethod;
 import dev.writ.internal.threads.Mailbox;
+import dev.writ.internal.threads.StackRoom;
 import dev.writ.internal.transport.Outbox;
 import dev.writ.internal.transport.Receiver;
 import dev.writ.internal.wire.OutgoingCall;
@@ -61,6 +62,7 @@ abstract class ClientCall extends Mailbox.Task implements OutgoingCall, Receiver
   private boolean done;
 
   ClientCall(TargetRouter router, RemoteMethod method) {
+    StackRoom.checkForPost();
     this.router = router;
     this.method = method;
   }

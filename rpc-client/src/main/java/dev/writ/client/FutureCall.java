@@ -48,7 +48,7 @@ final class FutureCall extends UnaryCall {
   @Override
   void ended() {
     try {
-      router.runtime.callbacks.execute(completion);
+      router.runtime.callbacks.complete(loop(), completion, resultBytes());
     } catch (Throwable e) {
       dropResult(e);
       complete();
@@ -57,11 +57,14 @@ final class FutureCall extends UnaryCall {
 
   private void complete() {
     router.futureBytes.addAndGet(-weight);
+    int bytes = resultBytes();
+    long start = router.now();
     try {
       future.succeed(takeResult());
     } catch (Throwable e) {
       future.fail(e);
     }
+    router.runtime.callbacks.completed(router.now() - start, bytes);
   }
 
   /**

@@ -25,7 +25,7 @@ final class SharedLoops {
 
   static synchronized IoLoops acquire(Ticker clock) {
     if (!loops.containsKey(clock)) {
-      try (Unloading.Visit unused = Unloading.visitNetty()) {
+      try (Unloading.NettyScope unused = Unloading.enterNetty()) {
         loops.put(clock, IoLoops.ofClients(clock));
       }
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.writ.internal.message.Failure;
 import dev.writ.internal.message.Payload;
 import dev.writ.internal.protocol.RemoteMethod;
+import dev.writ.internal.threads.BatonLoop;
 import dev.writ.internal.wire.Decoder;
 import dev.writ.rpc.Outcome;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,14 @@ abstract class UnaryCall extends ClientCall {
   final void failed(Failure why) {
     failure = why;
     ended();
+  }
+
+  final int resultBytes() {
+    return result == null ? 0 : result.size();
+  }
+
+  public final BatonLoop loop() {
+    return (BatonLoop) router.loop;
   }
 
   /** Replaces the result, if one has arrived, with a failure to deliver it. */

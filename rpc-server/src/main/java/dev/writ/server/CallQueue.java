@@ -1,5 +1,6 @@
 package dev.writ.server;
 
+import io.netty.channel.EventLoop;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.Executor;
@@ -10,6 +11,7 @@ import java.util.concurrent.Executor;
  */
 final class CallQueue {
   private final HandlerThreads handlers;
+  private final Executor quickCalls;
   private final Runnable moreThreads;
   private final Deque<ServerCall> waiting = new ArrayDeque<>(0);
   private int dispatched;
@@ -18,9 +20,10 @@ final class CallQueue {
   private boolean backlogged;
   private volatile boolean held;
 
-  CallQueue(HandlerThreads handlers, Executor loop) {
+  CallQueue(HandlerThreads handlers, EventLoop loop, Executor mailbox) {
     this.handlers = handlers;
-    this.moreThreads = () -> loop.execute(this::dispatchWaiting);
+    this.quickCalls = handlers.forQuickCalls(loop);
+    this.moreThreads = () -> mailbox.execute(this::dispatchWaiting);
   }
 
   void add(ServerCall call) {
@@ -37,7 +40,7 @@ final class CallQueue {
     return dispatched < handlers.perConnection();
   }
 
-  /** While calls wait, asks to be told of new threads: stuck calls never return to make way. */
+  /** While calls wait, asks to be told of new threads, since the running ones may never return. */
   private void noteBacklog() {
     if (backlogged == waiting.isEmpty()) {
       if (backlogged) {
@@ -110,7 +113,7 @@ final class CallQueue {
       return;
     }
     try {
-      handlers.execute(call);
+      (call.isQuick() ? quickCalls : handlers).execute(call);
     } catch (Throwable e) {
       call.refusedByExecutor(e);
     }

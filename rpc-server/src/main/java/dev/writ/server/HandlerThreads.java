@@ -4,7 +4,11 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.writ.internal.base.FailureLog;
+import dev.writ.internal.threads.BatonLoop;
+import dev.writ.internal.threads.InlineRunner;
 import dev.writ.internal.threads.WorkerPool;
+import io.netty.channel.EventLoop;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -26,7 +30,7 @@ final class HandlerThreads implements Executor {
   private static final int WATCHED_FROM = DEFAULT / 2;
   private static final long TICK_MILLIS = 250;
 
-  /** Of the threads that replace stuck ones, no single connection gets these last few. */
+  /** One connection's stuck calls may not take these threads, so that other clients are served. */
   private static final int KEPT_FOR_OTHERS = 64;
 
   /** The limit falls slowly, or handlers that call their own server would be stuck again. */
@@ -42,6 +46,7 @@ final class HandlerThreads implements Executor {
   private final AtomicBoolean watching = new AtomicBoolean();
   private final CountDownLatch closed = new CountDownLatch(1);
   private final Set<Runnable> backlogs = ConcurrentHashMap.newKeySet();
+  private final Map<EventLoop, InlineRunner> runners = new ConcurrentHashMap<>();
   private volatile int limit;
   private volatile int perConnection;
 
@@ -57,6 +62,15 @@ final class HandlerThreads implements Executor {
   @Override
   public void execute(Runnable call) {
     executor.execute(call);
+  }
+
+  /** Where a loop's quick calls run. A user's executor or count of threads is for all calls. */
+  Executor forQuickCalls(EventLoop loop) {
+    return elastic ? runners.computeIfAbsent(loop, this::newRunner) : executor;
+  }
+
+  private InlineRunner newRunner(EventLoop loop) {
+    return new InlineRunner((BatonLoop) loop, pool, call -> ((ServerCall) call).pace().gotStuck());
   }
 
   /** Whether a thread that waits long is replaced. */
@@ -117,6 +131,7 @@ final class HandlerThreads implements Executor {
   void close(boolean interrupt) {
     closed.countDown();
     watchdog.close();
+    runners.values().forEach(InlineRunner::close);
     if (interrupt) {
       pool.interruptTasks();
     }

@@ -71,7 +71,7 @@ public final class RpcServer implements AutoCloseable {
     HandshakePool handshakes =
         security == null ? null : new HandshakePool(security, wires, all, runtime.limits);
     boolean mayBePublic = builder.insecure || (handshakes != null && handshakes.authenticates());
-    try (Unloading.Visit unused = Unloading.visitNetty()) {
+    try (Unloading.NettyScope unused = Unloading.enterNetty()) {
       acceptor = new Acceptor(builder.address, mayBePublic, handshakes, wires, runtime);
     }
   }

@@ -10,6 +10,7 @@ import dev.writ.internal.call.Metadata;
 import dev.writ.internal.message.Failure;
 import dev.writ.internal.message.Payload;
 import dev.writ.internal.protocol.RemoteMethod;
+import dev.writ.internal.threads.Pace;
 import dev.writ.internal.transport.Receiver;
 import dev.writ.internal.wire.Request;
 import dev.writ.rpc.Outcome;
@@ -58,6 +59,15 @@ final class ServerCall extends HandlerContext implements Receiver, CallTable.Ent
     return request.method().isNonBlocking();
   }
 
+  Pace pace() {
+    return request.method().pace();
+  }
+
+  /** Whether its handler has lately been quick enough to run on the thread that read the call. */
+  boolean isQuick() {
+    return pace().isQuick(bytes);
+  }
+
   @Nullable ServerStreams streams() {
     return streams;
   }
@@ -103,7 +113,7 @@ final class ServerCall extends HandlerContext implements Receiver, CallTable.Ent
     }
   }
 
-  /** If it is not, this call gets the earlier attempt's reply, whenever that is ready. */
+  /** A later attempt is not run: it gets the first one's reply, whenever that is ready. */
   private boolean isFirstAttempt() {
     UUID clientId = request.clientId();
     if (clientId == null) {
@@ -150,7 +160,7 @@ final class ServerCall extends HandlerContext implements Receiver, CallTable.Ent
       report.run();
     } catch (Throwable e) {
       connection.runtime.handlerLog.serverFailed(e);
-      connection.abort(e); // As the mailbox would.
+      connection.abort(e); // The mailbox does the same when a posted report throws.
     }
   }
 
@@ -202,6 +212,7 @@ final class ServerCall extends HandlerContext implements Receiver, CallTable.Ent
       connection.runtime.queued.decrement();
       arguments = null;
       invocation.perform(message);
+      pace().ran(now() - start, bytes);
       if (invocation.hasReply() || isCancelled()) {
         request.releaseMemory(); // A closed server's loop may never finish the call.
       }

@@ -77,7 +77,7 @@ final class ServerConnection extends Link implements ServerSession.Events {
     mailbox = new Mailbox(loop, this::abort);
     calls = new CallTable<>(loop);
     admission = new CallAdmission(this, runtime.calls);
-    queue = new CallQueue(runtime.handlers, mailbox);
+    queue = new CallQueue(runtime.handlers, loop, mailbox);
     callThrottle = new CallThrottle(this);
     drain = new ConnectionDrain(this, whenGone);
     replyBudget = runtime.replyBudget.newShare(memory());
@@ -91,7 +91,7 @@ final class ServerConnection extends Link implements ServerSession.Events {
     mailbox.execute(task);
   }
 
-  ServerSession speak(ServerWire wire) {
+  ServerSession useWire(ServerWire wire) {
     session = wire.accept(this, this);
     return session;
   }

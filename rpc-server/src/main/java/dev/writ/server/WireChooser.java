@@ -37,7 +37,7 @@ final class WireChooser implements ServerSession {
     if (wire == null) {
       throw new ProtocolException(ForeignProtocols.wrongClient(received(), /* hasTls= */ false));
     }
-    connection.speak(wire).read(in);
+    connection.useWire(wire).read(in);
   }
 
   private String received() {

@@ -3,6 +3,7 @@ package dev.writ.tests;
 import static dev.writ.tests.Expect.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.writ.internal.threads.Pace;
 import java.lang.reflect.Field;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +23,7 @@ class ClientErrorsTest {
 
   private final Queue<Error> errors = new ConcurrentLinkedQueue<>();
   private Echo echo;
+  private Pace pace;
 
   private static Field field(Object owner, String name) throws ReflectiveOperationException {
     Field field = owner.getClass().getDeclaredField(name);
@@ -29,12 +31,15 @@ class ClientErrorsTest {
     return field;
   }
 
+  private static Object read(Object owner, String name) throws ReflectiveOperationException {
+    return field(owner, name).get(owner);
+  }
+
   @BeforeEach
   void makeQueueingFail() throws ReflectiveOperationException {
-    Object pool = rpc.client();
-    for (String name : new String[] {"runtime", "callbacks", "pool"}) {
-      pool = field(pool, name).get(pool);
-    }
+    Object callbacks = read(read(rpc.client(), "runtime"), "callbacks");
+    Object pool = read(callbacks, "pool");
+    pace = (Pace) read(callbacks, "pace");
     Queue<Runnable> failing =
         new ConcurrentLinkedQueue<>() {
           @Override
@@ -51,6 +56,9 @@ class ClientErrorsTest {
   }
 
   private void connectAndThen(Error error) {
+    for (int i = 0; i < 10; i++) {
+      pace.gotStuck(); // So each future is completed by a task of its own in the pool.
+    }
     assertThat(echo.echo("first")).succeedsWithin(PATIENCE);
     errors.add(error);
   }
@@ -60,6 +68,15 @@ class ClientErrorsTest {
     connectAndThen(new OutOfMemoryError("brief"));
     assertThat(echo.echo("a")).succeedsWithin(PATIENCE).isEqualTo("a");
     assertThat(errors).isEmpty();
+  }
+
+  @Test
+  void soDoesOneForWhichNoWorkerCanBorrowTheLoop() {
+    assertThat(echo.echo("first")).succeedsWithin(PATIENCE);
+    errors.add(new OutOfMemoryError("brief"));
+    do {
+      assertThat(echo.echo("a")).succeedsWithin(PATIENCE).isEqualTo("a");
+    } while (!errors.isEmpty());
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.writ.internal.protocol;
 
 import dev.writ.internal.codec.classes.Access;
 import dev.writ.internal.hadoop.HadoopRuntime;
+import dev.writ.internal.threads.Pace;
 import dev.writ.rpc.NonBlocking;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -18,7 +19,8 @@ public record ServedMethod(
     RemoteMethod remote,
     MethodHandle handler,
     boolean isNonBlocking,
-    @Nullable HadoopRuntime hadoop) {
+    @Nullable HadoopRuntime hadoop,
+    Pace pace) {
   static ServedMethod of(RemoteMethod remote, Object implementation) {
     Method method = remote.method();
     Class<?> type = implementation.getClass();
@@ -34,7 +36,8 @@ public record ServedMethod(
       boolean nonBlocking =
           method.isAnnotationPresent(NonBlocking.class)
               || implemented.isAnnotationPresent(NonBlocking.class);
-      return new ServedMethod(remote, handler, nonBlocking, HadoopRuntime.visibleTo(type));
+      return new ServedMethod(
+          remote, handler, nonBlocking, HadoopRuntime.visibleTo(type), new Pace());
     } catch (ReflectiveOperationException e) {
       throw new IllegalArgumentException("Cannot call " + remote + " on " + type.getName(), e);
     }
@@ -42,7 +45,7 @@ public record ServedMethod(
 
   /** The same method, kept off the I/O thread. */
   public ServedMethod blocking() {
-    return new ServedMethod(remote, handler, /* isNonBlocking= */ false, hadoop);
+    return new ServedMethod(remote, handler, /* isNonBlocking= */ false, hadoop, pace);
   }
 
   public @Nullable Object invoke(@Nullable Object[] arguments) throws Throwable {

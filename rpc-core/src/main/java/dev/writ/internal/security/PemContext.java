@@ -37,7 +37,7 @@ final class PemContext {
       boolean forServer, @Nullable Path certificate, @Nullable Path key, @Nullable Path authorities)
       throws IOException {
     this.forServer = forServer;
-    try (Unloading.Visit unused = Unloading.visitNetty()) {
+    try (Unloading.NettyScope unused = Unloading.enterNetty()) {
       identity = certificate == null || key == null ? null : follow(certificate, key);
       trust =
           authorities == null

@@ -7,12 +7,11 @@ import dev.writ.internal.base.LogQuota;
 import dev.writ.internal.base.ThreadHome;
 import dev.writ.internal.base.Time;
 import io.netty.channel.Channel;
-import io.netty.channel.DefaultSelectStrategyFactory;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.IoEventLoop;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.SelectStrategyFactory;
+import io.netty.channel.SelectStrategy;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollDomainSocketChannel;
@@ -24,8 +23,6 @@ import io.netty.channel.socket.nio.NioDomainSocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.channel.unix.DomainSocketAddress;
-import io.netty.util.concurrent.Future;
-import io.netty.util.concurrent.ImmediateEventExecutor;
 import io.netty.util.concurrent.Ticker;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -34,6 +31,7 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.channels.spi.SelectorProvider;
 import java.nio.file.Path;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 
 /**
  * The I/O threads of one client or server, and their channels: epoll where it may load, else NIO.
@@ -50,39 +48,32 @@ public final class IoLoops {
 
   /** Loops for one server, which run its code and keep the JVM alive. */
   public static IoLoops ofServer(Ticker clock) {
-    return new IoLoops("writ-server-io", /* daemon= */ false, ThreadHome.ofCaller(), clock);
+    Threads threads = Threads.forIo("writ-server-io", /* daemon= */ false, ThreadHome.ofCaller());
+    return new IoLoops(threads, clock, YieldPolicy::ofServerLoop);
   }
 
   /** Loops for the clients of all applications in the JVM. */
   public static IoLoops ofClients(Ticker clock) {
-    return new IoLoops("writ-client-io", /* daemon= */ true, ThreadHome.ofWrit(), clock);
+    Threads threads = Threads.forIo("writ-client-io", /* daemon= */ true, ThreadHome.ofWrit());
+    return new IoLoops(threads, clock, YieldPolicy::ofWorkers);
   }
 
   /** Each thread starts when it is first needed. */
-  private IoLoops(String name, boolean daemon, ThreadHome home, Ticker clock) {
+  private IoLoops(Threads threads, Ticker clock, Supplier<YieldPolicy> waiting) {
     // The other half of the cores is for callers and handlers.
     int count = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
-    threads = new Threads(name, daemon, /* forIo= */ true, home);
+    this.threads = threads;
     group =
-        new MultiThreadIoEventLoopGroup(
-            count, threads, handlers(DefaultSelectStrategyFactory.INSTANCE)) {
+        new MultiThreadIoEventLoopGroup(count, threads, handlers()) {
           @Override
           protected IoEventLoop newChild(
-              Executor executor, IoHandlerFactory shared, Object... arguments) {
-            YieldingSelect select = new YieldingSelect();
-            return select.serving(
-                new RestartingLoop(this, executor, handlers(() -> select)) {
-                  @Override
-                  public Ticker ticker() {
-                    return clock;
-                  }
+              Executor executor, IoHandlerFactory handlers, Object... arguments) {
+            return new BatonLoop(this, executor, handlers, waiting.get());
+          }
 
-                  // The real future would start Netty's global thread, which outlives close().
-                  @Override
-                  public Future<?> terminationFuture() {
-                    return ImmediateEventExecutor.INSTANCE.newPromise();
-                  }
-                });
+          @Override
+          public Ticker ticker() {
+            return clock;
           }
         };
   }
@@ -98,14 +89,17 @@ public final class IoLoops {
     }
   }
 
-  private static IoHandlerFactory handlers(SelectStrategyFactory strategy) {
+  /** NIO's other way to poll repeats the last wake-up each time, for two more system calls. */
+  private static IoHandlerFactory handlers() {
     return EPOLL
-        ? EpollIoHandler.newFactory(0, strategy)
-        : NioIoHandler.newFactory(SelectorProvider.provider(), strategy);
+        ? EpollIoHandler.newFactory()
+        : NioIoHandler.newFactory(
+            SelectorProvider.provider(), () -> (selectNow, hasTasks) -> SelectStrategy.SELECT);
   }
 
+  /** Whether this thread must not block, because it is a loop's own, or a worker that turns one. */
   public static boolean isIoThread() {
-    return Thread.currentThread() instanceof Threads.IoThread;
+    return Thread.currentThread() instanceof Threads.IoThread || InlineRunner.isTurning();
   }
 
   public EventLoopGroup group() {

@@ -24,7 +24,9 @@ public final class Mailbox implements Executor {
   /** After this many, the loop gets to write, read and serve its other connections. */
   private static final int BATCH = 512;
 
-  /** A task that is its own link in the queue, which saves an object. It is posted only once. */
+  /**
+   * A task that is its own link in the queue, which saves an object. It is in one queue at a time.
+   */
   public abstract static class Task implements Runnable {
     private @Nullable Task next;
 

@@ -23,7 +23,7 @@ public final class Threads implements ThreadFactory {
   private final AtomicInteger made = new AtomicInteger();
   private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
 
-  Threads(String name, boolean daemon, boolean forIo, ThreadHome home) {
+  private Threads(String name, boolean daemon, boolean forIo, ThreadHome home) {
     this.name = name;
     this.daemon = daemon;
     this.forIo = forIo;
@@ -33,6 +33,15 @@ public final class Threads implements ThreadFactory {
   /** Makes daemon threads, with the context class loader that is current now. */
   public static Threads daemons(String name) {
     return new Threads(name, /* daemon= */ true, /* forIo= */ false, ThreadHome.ofCaller());
+  }
+
+  static Threads forIo(String name, boolean daemon, ThreadHome home) {
+    return new Threads(name, daemon, /* forIo= */ true, home);
+  }
+
+  /** Java 17 has no {@code Thread.isVirtual}. */
+  static boolean isVirtual(Thread thread) {
+    return thread.getClass().getName().endsWith("VirtualThread");
   }
 
   /** Starts one thread, which takes only its group and context class loader from this one. */

@@ -25,14 +25,14 @@ import org.slf4j.LoggerFactory;
  */
 public final class Unloading {
   private static final Logger log = LoggerFactory.getLogger(Unloading.class);
-  private static final boolean WRIT_MAY_GO = mayGo(Unloading.class);
-  private static final boolean NETTY_MAY_GO = mayGo(Version.class);
+  private static final boolean WRIT_IS_UNLOADABLE = isUnloadable(Unloading.class);
+  private static final boolean NETTY_IS_UNLOADABLE = isUnloadable(Version.class);
   private static final String FLIGHT_RECORDER_EVENTS = "io.netty.jfr.enabled";
   private static final String BORING_SSL_PROPERTY = "writ.tls.boringSsl";
   private static final Supplier<Boolean> BORING_SSL = Suppliers.memoize(Unloading::pinForBoringSsl);
 
   static {
-    if (NETTY_MAY_GO) {
+    if (NETTY_IS_UNLOADABLE) {
       startNetty();
     }
   }
@@ -40,12 +40,12 @@ public final class Unloading {
   private Unloading() {}
 
   /** A stretch of code that uses Netty on a thread of the application's. */
-  public interface Visit extends AutoCloseable {
+  public interface NettyScope extends AutoCloseable {
     @Override
     void close();
   }
 
-  private static boolean mayGo(Class<?> type) {
+  private static boolean isUnloadable(Class<?> type) {
     return type.getClassLoader() != ClassLoader.getSystemClassLoader();
   }
 
@@ -58,7 +58,7 @@ public final class Unloading {
     if (isOurChoice) {
       System.setProperty(FLIGHT_RECORDER_EVENTS, "false");
     }
-    try (Visit unused = visitNetty()) {
+    try (NettyScope unused = enterNetty()) {
       ByteBufAllocator.DEFAULT.directBuffer(1).release();
     } finally {
       if (isOurChoice) {
@@ -72,20 +72,20 @@ public final class Unloading {
    * class path, and so would break a container's copy of Netty.
    */
   static boolean allowsEpoll() {
-    return !NETTY_MAY_GO
+    return !NETTY_IS_UNLOADABLE
         || ClassLoader.getSystemResource("io/netty/channel/unix/Socket.class") == null;
   }
 
   /** Once BoringSSL is unloaded, the end of any thread that has used it crashes the JVM. */
   public static boolean allowsBoringSsl() {
-    return !NETTY_MAY_GO || BORING_SSL.get();
+    return !NETTY_IS_UNLOADABLE || BORING_SSL.get();
   }
 
-  /** Nothing tells whether a loader will be dropped, so the user says, and we make sure. */
+  /** If the user says that our class loader is never dropped, this sees to it that it cannot be. */
   private static boolean pinForBoringSsl() {
     if (Boolean.getBoolean(BORING_SSL_PROPERTY)) {
       // The JVM holds a hook until it ends, and this one's code holds our loader and Netty's.
-      Thread hook = new Thread(null, Unloading::stay, "writ-boringssl", 0, false);
+      Thread hook = new Thread(null, Unloading::pinLoader, "writ-boringssl", 0, false);
       try {
         Runtime.getRuntime().addShutdownHook(hook);
         return true;
@@ -102,15 +102,15 @@ public final class Unloading {
     return false;
   }
 
-  private static void stay() {}
+  private static void pinLoader() {}
 
   /**
    * Must enclose the setting up of anything of Netty's. It removes the thread-locals that Netty
    * leaves behind, unless the thread had some before.
    */
-  public static Visit visitNetty() {
+  public static NettyScope enterNetty() {
     boolean isForeign =
-        NETTY_MAY_GO
+        NETTY_IS_UNLOADABLE
             && !(Thread.currentThread() instanceof FastThreadLocalThread)
             && FastThreadLocal.size() == 0;
     return isForeign ? FastThreadLocal::removeAll : () -> {};
@@ -121,7 +121,7 @@ public final class Unloading {
    * toString} it has linked. This links those once more, for a class that is not ours.
    */
   public static void afterClose() {
-    if (!WRIT_MAY_GO) {
+    if (!WRIT_IS_UNLOADABLE) {
       return;
     }
     try {

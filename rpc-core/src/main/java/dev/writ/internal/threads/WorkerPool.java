@@ -93,6 +93,16 @@ public final class WorkerPool implements Executor {
     return size;
   }
 
+  /** Whether a new task would have to wait for a running one. */
+  boolean isFull() {
+    if (size < maxThreads || searching.get() > 0) {
+      return false;
+    }
+    synchronized (this) {
+      return parked.isEmpty();
+    }
+  }
+
   public List<RunningTask> running() {
     return workers.stream()
         .map(worker -> new RunningTask(worker.thread, worker.taskNumber.get()))
@@ -167,7 +177,7 @@ public final class WorkerPool implements Executor {
     whenGrown.accept(size);
   }
 
-  /** Starts out searching, and is so whenever it is neither in a task nor parked. */
+  /** Counts as searching from its start, except while it is in a task or parked. */
   private final class Worker implements Runnable {
     static final long IDLE = 0;
 

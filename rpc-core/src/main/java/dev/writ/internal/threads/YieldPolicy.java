@@ -29,7 +29,10 @@ public final class YieldPolicy {
   /** One call makes an I/O thread wait a few times in quick succession, however rare calls are. */
   private static final int WAITS_IN_A_RUN = 8;
 
-  private static final long IN_TIME = 150 * MICROS;
+  static final long IN_TIME = 150 * MICROS;
+
+  /** About what it costs to sleep and be woken. A server must not spin for a slow client. */
+  static final long IN_TIME_FOR_SERVER = 30 * MICROS;
 
   /** A yield this long has let many threads run. */
   private static final long CROWDED = 30 * MICROS;
@@ -48,12 +51,12 @@ public final class YieldPolicy {
   /** A rest is at most this many times as long as the loss that began it. */
   private static final int REST_PER_LOSS = 256;
 
+  private final long inTime;
   private final long slowYield;
   private final int fewestYields;
   private final LongSupplier yielder;
   private long lastWait = -RARE;
   private int run;
-  private long lastYield;
   private long restingUntil = -PROBATION;
   private long rest;
   private int trust = FULL_TRUST;
@@ -61,7 +64,8 @@ public final class YieldPolicy {
   /**
    * @param yielder yields, and returns the time afterwards
    */
-  YieldPolicy(boolean toleratesBusyCore, LongSupplier yielder) {
+  YieldPolicy(boolean toleratesBusyCore, long inTime, LongSupplier yielder) {
+    this.inTime = inTime;
     this.slowYield = toleratesBusyCore ? LOST_SLICE : CROWDED;
     this.fewestYields = toleratesBusyCore ? 8 : 1;
     this.yielder = yielder;
@@ -69,23 +73,23 @@ public final class YieldPolicy {
 
   /** For blocking callers. Even when many share a core, yielding costs them less than waking. */
   public static YieldPolicy ofCallers() {
-    return new YieldPolicy(/* toleratesBusyCore= */ true, YieldPolicy::yieldCore);
+    return new YieldPolicy(/* toleratesBusyCore= */ true, IN_TIME, YieldPolicy::yieldCore);
   }
 
   /** For I/O threads and workers. Many calls wait for these, so they yield only on a quiet core. */
   static YieldPolicy ofWorkers() {
-    return new YieldPolicy(/* toleratesBusyCore= */ false, YieldPolicy::yieldCore);
+    return new YieldPolicy(/* toleratesBusyCore= */ false, IN_TIME, YieldPolicy::yieldCore);
+  }
+
+  static YieldPolicy ofServerLoop() {
+    return new YieldPolicy(
+        /* toleratesBusyCore= */ false, IN_TIME_FOR_SERVER, YieldPolicy::yieldCore);
   }
 
   @SuppressWarnings("ThreadPriorityCheck") // Yielding is the point.
   private static long yieldCore() {
     Thread.yield();
     return Time.now();
-  }
-
-  /** Whether many threads have lately been taking turns on this core. */
-  public boolean isCrowded() {
-    return lastYield > CROWDED / 2;
   }
 
   /** Yields until {@code subject} is {@code ready}, or returns false if the thread should park. */
@@ -104,7 +108,6 @@ public final class YieldPolicy {
     for (int yields = 1; !rare && before >= restingUntil; yields++) {
       long now = yielder.getAsLong();
       long took = now - before;
-      lastYield = took;
       boolean isReady = ready.test(subject);
       if (took > slowYield) {
         lost(took > LOST_SLICE ? FULL_TRUST + 1 : 1, before, now);
@@ -112,7 +115,7 @@ public final class YieldPolicy {
       } else if (isReady) {
         trust = Math.min(trust + 1, FULL_TRUST);
         return true;
-      } else if (now - start > IN_TIME && yields >= fewestYields) {
+      } else if (now - start > inTime && yields >= fewestYields) {
         lost(1, start, now);
         return false;
       }

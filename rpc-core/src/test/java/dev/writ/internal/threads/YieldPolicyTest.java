@@ -15,8 +15,8 @@ class YieldPolicyTest {
   private long yields;
   private long yielded;
 
-  private final YieldPolicy callers = new YieldPolicy(true, this::yieldCore);
-  private final YieldPolicy servants = new YieldPolicy(false, this::yieldCore);
+  private final YieldPolicy callers = new YieldPolicy(true, YieldPolicy.IN_TIME, this::yieldCore);
+  private final YieldPolicy servants = new YieldPolicy(false, YieldPolicy.IN_TIME, this::yieldCore);
 
   private long yieldCore() {
     long takes = ++yields % 3 == 0 ? Math.max(yieldTakes, everyThirdYieldTakes) : yieldTakes;
@@ -59,6 +59,13 @@ class YieldPolicyTest {
   }
 
   @Test
+  void aServerWaitsForAQuickClientButNotForASlowOne() {
+    YieldPolicy server = new YieldPolicy(false, YieldPolicy.IN_TIME_FOR_SERVER, this::yieldCore);
+    assertThat(shareYielding(server, 10, 0)).isGreaterThan(0.99);
+    assertThat(shareYielding(server, 60, 0)).isLessThan(0.04);
+  }
+
+  @Test
   void slowRepliesBurnLittle() {
     assertThat(shareYielding(callers, 400, 0)).isLessThan(0.04);
   }
@@ -84,7 +91,6 @@ class YieldPolicyTest {
   void inACrowdCallersTakeTurnsWhileServantsPark() {
     yieldTakes = 100 * MICROS;
     assertThat(shareYielding(callers, 200, 0)).isGreaterThan(0.99);
-    assertThat(callers.isCrowded()).isTrue();
     assertThat(shareYielding(servants, 20, 0)).isLessThan(0.03);
   }
 }
