@@ -64,9 +64,11 @@ public final class RpcServer implements AutoCloseable {
     Services all = new Services(services, new BuiltIns(services, health));
     List<ServerWire> wires = List.of(NativeWire.forServer(values, all), HadoopWire.forServer(all));
     drainNanos = Time.nanos(builder.drainTimeout);
-    runtime =
-        new ServerRuntime(
-            builder.shared, builder.handlerThreads, builder.executor, builder.slowCall);
+    try (Unloading.NettyScope unused = Unloading.enterNetty()) {
+      runtime =
+          new ServerRuntime(
+              builder.shared, builder.handlerThreads, builder.executor, builder.slowCall);
+    }
     ServerSecurity security = builder.security;
     HandshakePool handshakes =
         security == null ? null : new HandshakePool(security, wires, all, runtime.limits);
