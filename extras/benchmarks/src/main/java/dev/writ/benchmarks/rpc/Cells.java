@@ -1,14 +1,23 @@
 package dev.writ.benchmarks.rpc;
 
 import static dev.writ.benchmarks.rpc.Cell.cell;
+import static dev.writ.benchmarks.rpc.Peers.FLOOR;
+import static dev.writ.benchmarks.rpc.Peers.HADOOP;
+import static dev.writ.benchmarks.rpc.Peers.HADOOP_TO_WRIT;
+import static dev.writ.benchmarks.rpc.Peers.SOCKETS;
+import static dev.writ.benchmarks.rpc.Peers.THRIFT_VIEWS;
+import static dev.writ.benchmarks.rpc.Peers.WRIT_HADOOP_WIRE;
+import static dev.writ.benchmarks.rpc.Peers.WRIT_WRITABLES;
+import static dev.writ.benchmarks.rpc.load.Loads.ENDLESS;
 import static dev.writ.benchmarks.rpc.load.Loads.behind;
 import static dev.writ.benchmarks.rpc.load.Loads.callers;
 import static dev.writ.benchmarks.rpc.load.Loads.connections;
 import static dev.writ.benchmarks.rpc.load.Loads.firstCall;
 import static dev.writ.benchmarks.rpc.load.Loads.futures;
 import static dev.writ.benchmarks.rpc.load.Loads.idle;
+import static dev.writ.benchmarks.rpc.load.Loads.mixed;
 import static dev.writ.benchmarks.rpc.load.Loads.steady;
-import static dev.writ.benchmarks.rpc.load.Loads.stream;
+import static dev.writ.benchmarks.rpc.load.Loads.streams;
 import static dev.writ.benchmarks.rpc.load.Payload.KIB_64;
 import static dev.writ.benchmarks.rpc.load.Payload.LIST;
 import static dev.writ.benchmarks.rpc.load.Payload.LONG_ARRAY;
@@ -21,16 +30,22 @@ import static dev.writ.benchmarks.rpc.load.Payload.SHORT_STRINGS;
 import static dev.writ.benchmarks.rpc.load.Payload.SMALL;
 
 import dev.writ.benchmarks.rpc.load.Condition;
+import dev.writ.benchmarks.rpc.load.Payload;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The rows of the matrix, in the order in which they run. */
 final class Cells {
-  static final List<Cell> ALL =
+  /** What runs unless the command says otherwise. */
+  static final List<Cell> USUAL =
       List.of(
-          cell("small", "Small, 64 callers", SMALL, callers(64)),
-          cell("lone", "Small, 1 caller", SMALL, callers(1)).judgedBy(Metric.P50),
-          cell("three", "Small, 3 callers", SMALL, callers(3)),
-          cell("eight", "Small, 8 callers", SMALL, callers(8)),
+          cell("small", "Small, 64 callers", SMALL, callers(64))
+              .alsoRunBy(WRIT_WRITABLES, HADOOP, HADOOP_TO_WRIT, FLOOR),
+          cell("lone", "Small, 1 caller", SMALL, callers(1))
+              .judgedBy(Metric.P50, Metric.CPU_PER_CALL, Metric.SERVER_CPU)
+              .alsoRunBy(HADOOP, HADOOP_TO_WRIT, SOCKETS, FLOOR),
+          cell("three", "Small, 3 callers", SMALL, callers(3)).alsoRunBy(FLOOR),
+          cell("eight", "Small, 8 callers", SMALL, callers(8)).alsoRunBy(FLOOR),
           cell("intercepted", "Small, 64 callers, intercepted", SMALL, callers(64))
               .under(Condition.INTERCEPTED),
           cell("futures", "Small, 256 futures", SMALL, futures(256)).needing(Feature.MULTIPLEXING),
@@ -38,13 +53,16 @@ final class Cells {
           cell("record-futures", "Record, 256 futures", RECORD, futures(256))
               .needing(Feature.MULTIPLEXING),
           cell("list", "List of 100 records, 64 callers", LIST, callers(64)),
-          cell("stream", "Stream of small items", SMALL, stream()).needing(Feature.STREAMS),
+          cell("stream", "Stream of small items", SMALL, streams(1, 100_000))
+              .needing(Feature.STREAMS),
+          farStream("far", "64 KiB items", KIB_64),
+          farStream("far-small", "small items", SMALL),
           cell("strings", "1,000 short strings, 64 callers", SHORT_STRINGS, callers(64)),
           cell("maps", "10 maps of 10 entries, 64 callers", NESTED_MAPS, callers(64)),
           cell("longs", "Array of 1,000 longs, 64 callers", LONG_ARRAY, callers(64)),
           cell("non-ascii", "Non-ASCII text, 64 callers", NON_ASCII, callers(64)),
-          cell("64k", "64 KiB, 64 callers", KIB_64, callers(64)),
-          cell("1m", "1 MiB, 64 callers", MIB_1, callers(64)),
+          cell("64k", "64 KiB, 64 callers", KIB_64, callers(64)).alsoRunBy(THRIFT_VIEWS),
+          cell("1m", "1 MiB, 64 callers", MIB_1, callers(64)).alsoRunBy(THRIFT_VIEWS),
           cell("behind", "Slowest small call beside 32 MiB", SMALL, behind(MIB_32))
               .needing(Feature.MULTIPLEXING)
               .judgedBy(Metric.P50),
@@ -53,6 +71,8 @@ final class Cells {
           cell("sleep", "Handlers sleep 1 ms, 64 callers", SMALL, callers(64))
               .under(Condition.SLEEPING_HANDLERS)
               .needing(Feature.BLOCKING_HANDLERS),
+          mixedCell("mixed", "4 whose handlers sleep", 4, Condition.SOME_HANDLERS_SLEEP),
+          mixedCell("mixed-cpu", "1 whose handler computes", 1, Condition.SOME_HANDLERS_COMPUTE),
           cell("busy", "Cores kept busy, 64 callers", SMALL, callers(64))
               .under(Condition.BUSY_CORES),
           cell("busy-lone", "Cores kept busy, 1 caller", SMALL, callers(1))
@@ -81,9 +101,48 @@ final class Cells {
               .under(Condition.COLD)
               .judgedBy(Metric.P50));
 
+  /** Each kind of call from 1, 8 and 64 callers, first in the clear and then over TLS. */
+  static final List<Cell> BREADTH =
+      Stream.concat(everyKindOfCall(), everyKindOfCall().map(Cell::overTls)).toList();
+
+  static final List<Cell> ALL = Stream.concat(USUAL.stream(), BREADTH.stream()).toList();
+
   private Cells() {}
 
   static Cell named(String name) {
     return Names.find(name, ALL, Cell::name);
+  }
+
+  private static Cell farStream(String name, String items, Payload payload) {
+    return cell(name, "Stream of " + items + ", 50 ms round trip", payload, streams(1, ENDLESS))
+        .under(Condition.LONG_LINK)
+        .needing(Feature.STREAMS)
+        .alsoRunBy(SOCKETS);
+  }
+
+  /** Writ's records have a slow method of their own, and its Writables one method for all. */
+  private static Cell mixedCell(String name, String others, int slowThreads, Condition condition) {
+    return cell(name, "4 callers beside " + others, SMALL, mixed(4, slowThreads))
+        .under(condition)
+        .needing(Feature.BLOCKING_HANDLERS, Feature.DISPATCH)
+        .judgedBy(Metric.P99, Metric.P50, Metric.RATE)
+        .alsoRunBy(WRIT_WRITABLES);
+  }
+
+  private static Stream<Cell> everyKindOfCall() {
+    return Stream.of(1, 8, 64)
+        .flatMap(
+            n ->
+                Stream.of(
+                    cell("blocking-" + n, "Blocking calls, " + n + " at once", SMALL, callers(n)),
+                    cell("futures-" + n, "Futures, " + n + " at once", SMALL, futures(n))
+                        .needing(Feature.MULTIPLEXING),
+                    cell(
+                            "streams-" + n,
+                            "Streams of 100, " + n + " at once",
+                            SMALL,
+                            streams(n, 100))
+                        .needing(Feature.STREAMS)))
+        .map(cell -> cell.alsoRunBy(WRIT_HADOOP_WIRE));
   }
 }

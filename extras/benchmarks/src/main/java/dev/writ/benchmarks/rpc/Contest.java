@@ -17,6 +17,8 @@ import java.util.Map;
  * one that fails is left out of that cell. It belongs to the main thread.
  */
 final class Contest implements AutoCloseable {
+  private static final int LONG_RUN_FACTOR = 4;
+
   private final Launcher launcher;
   private final int rounds;
   private final Duration window;
@@ -107,9 +109,11 @@ final class Contest implements AutoCloseable {
     }
   }
 
-  /** A process's CPU time comes in steps of 10 ms, which is coarse for the quiet cells. */
   private Duration windowOf(Cell cell) {
-    return cell.isQuiet() ? window.multipliedBy(2) : window;
+    // A process's CPU time comes in steps of 10 ms, which is coarse for the quiet cells. Over a
+    // long link, a stream takes several round trips to get going.
+    boolean longer = cell.isQuiet() || cell.condition() == Condition.LONG_LINK;
+    return longer ? window.multipliedBy(LONG_RUN_FACTOR) : window;
   }
 
   private Pair pair(Peer peer, Cell cell) throws IOException {

@@ -6,6 +6,8 @@ enum Feature {
   MULTIPLEXING,
   STREAMS,
   BLOCKING_HANDLERS,
+  /** A server that can tell one kind of request from another. */
+  DISPATCH,
   CHOICE_OF_EXECUTOR,
   NETTY,
   TLS

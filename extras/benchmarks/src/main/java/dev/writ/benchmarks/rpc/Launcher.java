@@ -103,6 +103,8 @@ final class Launcher {
     if (condition != Condition.COLD) {
       // Or a peer that allocates little would still be paying for new pages while it is measured.
       command.add("-XX:+AlwaysPreTouch");
+      // Or the compilers would drop their queues as stale while the warm-up pauses for them.
+      command.add("-XX:TieredCompileTaskTimeout=10000");
     }
     command.addAll(bothOptions);
     command.addAll(sideOptions);

@@ -10,6 +10,7 @@ import java.util.function.Supplier;
  *
  * @param library which of {@link Peers#LIBRARIES} its JVMs have on their class path, if any
  * @param rivals the peers whose best figure its own is set against
+ * @param isBound whether it does less than a framework, and so only shows what is possible
  */
 record Peer(
     String name,
@@ -17,18 +18,23 @@ record Peer(
     Supplier<Framework> framework,
     String library,
     Set<Feature> features,
-    List<Peer> rivals) {
+    List<Peer> rivals,
+    boolean isBound) {
 
   static Peer peer(String name, String title, Supplier<Framework> framework, Feature... features) {
-    return new Peer(name, title, framework, "", Set.of(features), List.of());
+    return new Peer(name, title, framework, "", Set.of(features), List.of(), false);
   }
 
   Peer using(String other) {
-    return new Peer(name, title, framework, other, features, rivals);
+    return new Peer(name, title, framework, other, features, rivals, isBound);
   }
 
   Peer against(Peer... others) {
-    return new Peer(name, title, framework, library, features, List.of(others));
+    return new Peer(name, title, framework, library, features, List.of(others), isBound);
+  }
+
+  Peer asBound() {
+    return new Peer(name, title, framework, library, features, rivals, true);
   }
 
   boolean suits(Cell cell) {

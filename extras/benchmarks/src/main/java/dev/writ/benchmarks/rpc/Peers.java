@@ -1,14 +1,18 @@
 package dev.writ.benchmarks.rpc;
 
 import static dev.writ.benchmarks.rpc.Feature.BLOCKING_HANDLERS;
+import static dev.writ.benchmarks.rpc.Feature.DISPATCH;
 import static dev.writ.benchmarks.rpc.Feature.MULTIPLEXING;
 import static dev.writ.benchmarks.rpc.Feature.NETTY;
+import static dev.writ.benchmarks.rpc.Feature.STREAMS;
+import static dev.writ.benchmarks.rpc.Feature.TLS;
 import static dev.writ.benchmarks.rpc.Peer.peer;
 
 import dev.writ.benchmarks.rpc.peers.Grpc;
 import dev.writ.benchmarks.rpc.peers.Hadoop;
 import dev.writ.benchmarks.rpc.peers.HadoopToWrit;
 import dev.writ.benchmarks.rpc.peers.PlainSockets;
+import dev.writ.benchmarks.rpc.peers.PollingFloor;
 import dev.writ.benchmarks.rpc.peers.Thrift;
 import dev.writ.benchmarks.rpc.peers.WritRecords;
 import dev.writ.benchmarks.rpc.peers.WritWritables;
@@ -22,45 +26,69 @@ final class Peers {
   /** The start of the names of jars that are kept from the peers that do not use them. */
   static final List<String> LIBRARIES = List.of("libthrift", "grpc", "hadoop");
 
-  private static final Peer SOCKETS =
-      peer("sockets", "Plain sockets", () -> new PlainSockets(), BLOCKING_HANDLERS);
-  private static final Peer THRIFT =
-      peer("thrift", "Thrift", () -> new Thrift(), BLOCKING_HANDLERS).using("libthrift");
-  private static final Peer GRPC =
-      peer("grpc", "gRPC", () -> new Grpc(), Feature.values()).using("grpc");
-  private static final Peer HADOOP =
-      peer("hadoop", "Hadoop", () -> new Hadoop(), BLOCKING_HANDLERS).using("hadoop");
+  static final Peer GRPC = peer("grpc", "gRPC", () -> new Grpc(), Feature.values()).using("grpc");
+  static final Peer THRIFT =
+      peer("thrift", "Thrift", () -> Thrift.withArrays(), BLOCKING_HANDLERS, DISPATCH)
+          .using("libthrift");
+  static final Peer HADOOP =
+      peer("hadoop", "Hadoop", () -> new Hadoop(), BLOCKING_HANDLERS, DISPATCH).using("hadoop");
+
+  static final Peer WRIT =
+      peer("writ", "Writ", () -> WritRecords.blocking(), Feature.values())
+          .against(THRIFT, GRPC, HADOOP);
+  static final Peer WRIT_WRITABLES =
+      peer("writ-writables", "Writ, Writables", () -> new WritWritables("writ"), Feature.values())
+          .against(THRIFT, GRPC, HADOOP);
+  static final Peer WRIT_NONBLOCKING =
+      peer(
+              "writ-nonblocking",
+              "Writ, @NonBlocking",
+              () -> WritRecords.nonBlocking(),
+              MULTIPLEXING,
+              NETTY)
+          .against(THRIFT, GRPC, HADOOP);
+  static final Peer WRIT_HADOOP_WIRE =
+      peer(
+              "writ-hadoop-wire",
+              "Writ on Hadoop's wire",
+              () -> new WritWritables("hadoop"),
+              BLOCKING_HANDLERS,
+              DISPATCH,
+              MULTIPLEXING,
+              TLS)
+          .against(HADOOP);
+  static final Peer HADOOP_TO_WRIT =
+      peer(
+              "hadoop-to-writ",
+              "Hadoop calling Writ",
+              () -> new HadoopToWrit(),
+              BLOCKING_HANDLERS,
+              DISPATCH)
+          .using("hadoop")
+          .against(HADOOP);
+
+  static final Peer THRIFT_VIEWS =
+      peer("thrift-views", "Thrift, buffer views", () -> Thrift.withViews())
+          .using("libthrift")
+          .asBound();
+  static final Peer SOCKETS =
+      peer("sockets", "Plain sockets", () -> new PlainSockets(), BLOCKING_HANDLERS, STREAMS)
+          .asBound();
+  static final Peer FLOOR = peer("floor", "Polling floor", () -> new PollingFloor()).asBound();
 
   static final List<Peer> ALL =
       List.of(
-          peer("writ", "Writ", () -> WritRecords.blocking(), Feature.values())
-              .against(THRIFT, GRPC, HADOOP),
-          peer(
-                  "writ-writables",
-                  "Writ, Writables",
-                  () -> new WritWritables("writ"),
-                  Feature.values())
-              .against(THRIFT, GRPC, HADOOP),
-          peer(
-                  "writ-nonblocking",
-                  "Writ, @NonBlocking",
-                  () -> WritRecords.nonBlocking(),
-                  MULTIPLEXING,
-                  NETTY)
-              .against(THRIFT, GRPC, HADOOP),
+          WRIT,
+          WRIT_WRITABLES,
+          WRIT_NONBLOCKING,
           GRPC,
           THRIFT,
           HADOOP,
-          peer(
-                  "writ-hadoop-wire",
-                  "Writ on Hadoop's wire",
-                  () -> new WritWritables("hadoop"),
-                  BLOCKING_HANDLERS)
-              .against(HADOOP),
-          peer("hadoop-to-writ", "Hadoop calling Writ", () -> new HadoopToWrit(), BLOCKING_HANDLERS)
-              .using("hadoop")
-              .against(HADOOP),
-          SOCKETS);
+          WRIT_HADOOP_WIRE,
+          HADOOP_TO_WRIT,
+          THRIFT_VIEWS,
+          SOCKETS,
+          FLOOR);
 
   private Peers() {}
 

@@ -27,11 +27,10 @@ record Result(String started, String setup, Cell cell, Peer peer, List<Run> runs
     return (range.getMax() - range.getMin()) / headline();
   }
 
-  /** How many times better than the other's its headline figure is. */
-  double leadOver(Result other) {
-    return cell.headline().higherIsBetter()
-        ? headline() / other.headline()
-        : other.headline() / headline();
+  /** How many times better than the other's its figure is. */
+  double leadOver(Result other, Metric metric) {
+    double ratio = median(metric) / other.median(metric);
+    return metric.higherIsBetter() ? ratio : 1 / ratio;
   }
 
   private DoubleStream values(Metric metric) {

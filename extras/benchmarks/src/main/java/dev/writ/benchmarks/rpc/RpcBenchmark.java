@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -22,17 +23,30 @@ import picocli.CommandLine.ParameterException;
 public final class RpcBenchmark implements Callable<Integer> {
   private static final int FIRST_JAVA_WITH_VIRTUAL_THREADS = 21;
 
-  @Option(names = "--cells", split = ",", paramLabel = "CELL", description = "Default: all.")
-  List<Cell> cells = Cells.ALL;
+  @Option(
+      names = "--cells",
+      split = ",",
+      paramLabel = "CELL",
+      description = "Default: all but those of --breadth.")
+  List<Cell> cells = new ArrayList<>();
 
-  @Option(names = "--peers", split = ",", paramLabel = "PEER", description = "Default: all.")
-  List<Peer> peers = Peers.ALL;
+  @Option(
+      names = "--breadth",
+      description = "Each kind of call from 1, 8 and 64 callers, with and without TLS.")
+  boolean breadth;
 
-  @Option(names = "--runs", description = "Runs of each peer in each cell. Default: 3.")
-  int runs = 3;
+  @Option(
+      names = "--peers",
+      split = ",",
+      paramLabel = "PEER",
+      description = "Default: each cell's usual ones.")
+  List<Peer> peers = new ArrayList<>();
 
-  @Option(names = "--seconds", description = "The length of a run. Default: 2.")
-  double seconds = 2;
+  @Option(names = "--runs", description = "Runs of each peer in each cell. Default: 5.")
+  int runs = 5;
+
+  @Option(names = "--seconds", description = "The length of a run. Default: 0.5.")
+  double seconds = 0.5;
 
   @Option(
       names = "--warm-up",
@@ -98,7 +112,8 @@ public final class RpcBenchmark implements Callable<Integer> {
     try (Contest contest =
         new Contest(launcher, runs, ofSeconds(seconds), ofSeconds(warmUpSeconds))) {
       for (Cell cell : runnableCells()) {
-        ListMultimap<Peer, Run> runsByPeer = contest.run(cell, peers);
+        ListMultimap<Peer, Run> runsByPeer =
+            contest.run(cell, peers.isEmpty() ? cell.usualPeers() : peers);
         for (Peer peer : runsByPeer.keySet()) {
           Result result = new Result(started, launcher.setup(), cell, peer, runsByPeer.get(peer));
           measured.put(result);
@@ -115,6 +130,11 @@ public final class RpcBenchmark implements Callable<Integer> {
   }
 
   private List<Cell> runnableCells() throws IOException {
+    if (breadth) {
+      cells.addAll(Cells.BREADTH);
+    } else if (cells.isEmpty()) {
+      cells.addAll(Cells.USUAL);
+    }
     boolean hasVirtualThreads = launcher.javaVersion().feature() >= FIRST_JAVA_WITH_VIRTUAL_THREADS;
     List<Cell> runnable =
         cells.stream().filter(cell -> hasVirtualThreads || !cell.condition().isVirtual()).toList();

@@ -16,6 +16,7 @@ final class Tables {
           Metric.RATE,
           Metric.P50,
           Metric.P99,
+          Metric.CPU_PER_CALL,
           Metric.CLIENT_CPU,
           Metric.SERVER_CPU,
           Metric.CLIENT_ALLOCATION,
@@ -29,7 +30,8 @@ final class Tables {
       Map<Cell, List<Result>> cells = results.byCell(setup);
       text.append("## ").append(setup).append("\n\n").append(summary(cells));
       text.append("\nIn brackets: how many times better than the best rival")
-          .append(", with † if another command measured that rival.\n\n");
+          .append(", with † if another command measured that rival.")
+          .append(" A bound is no rival, and its brackets set Writ against it.\n\n");
       text.append(details(cells)).append('\n');
     }
     return text.toString();
@@ -43,32 +45,42 @@ final class Tables {
     StringBuilder table = start(header);
     cells.forEach(
         (cell, results) -> {
-          List<String> row = new ArrayList<>(List.of(cell.title(), cell.headline().title()));
-          for (Peer peer : peers) {
-            Optional<Result> own = results.stream().filter(r -> r.peer().equals(peer)).findAny();
-            row.add(own.map(result -> headline(result, results)).orElse(""));
+          for (Metric metric : cell.figures()) {
+            List<String> row = new ArrayList<>(List.of(cell.title(), metric.title()));
+            for (Peer peer : peers) {
+              row.add(resultOf(peer, results).map(own -> figure(own, metric, results)).orElse(""));
+            }
+            table.append(line(row));
           }
-          table.append(line(row));
         });
     return table.toString();
   }
 
-  private static String headline(Result result, List<Result> others) {
-    String figure = result.cell().headline().format(result.headline());
-    return others.stream()
-        .filter(other -> result.peer().rivals().contains(other.peer()))
-        .min(comparingDouble(result::leadOver))
-        .filter(best -> result.cell().headline() != Metric.CPU_SHARE) // Too near zero to divide.
-        .filter(best -> Double.isFinite(result.leadOver(best)))
-        .map(
-            best ->
-                String.format(
-                    Locale.ROOT,
-                    "%s (%.2f×%s)",
-                    figure,
-                    result.leadOver(best),
-                    best.started().equals(result.started()) ? "" : "†"))
-        .orElse(figure);
+  private static Optional<Result> resultOf(Peer peer, List<Result> results) {
+    return results.stream().filter(result -> result.peer().equals(peer)).findAny();
+  }
+
+  private static String figure(Result result, Metric metric, List<Result> all) {
+    Optional<String> comparison =
+        result.peer().isBound()
+            ? resultOf(Peers.WRIT, all)
+                .flatMap(writ -> lead(writ, result, metric))
+                .map("Writ "::concat)
+            : all.stream()
+                .filter(other -> result.peer().rivals().contains(other.peer()))
+                .min(comparingDouble(rival -> result.leadOver(rival, metric)))
+                .flatMap(best -> lead(result, best, metric));
+    return metric.format(result.median(metric)) + comparison.map(" (%s)"::formatted).orElse("");
+  }
+
+  private static Optional<String> lead(Result result, Result other, Metric metric) {
+    double lead = result.leadOver(other, metric);
+    if (metric == Metric.CPU_SHARE
+        || !Double.isFinite(lead)) { // A share is too near zero to divide.
+      return Optional.empty();
+    }
+    String mark = other.started().equals(result.started()) ? "" : "†";
+    return Optional.of(String.format(Locale.ROOT, "%.2f×%s", lead, mark));
   }
 
   private static String details(Map<Cell, List<Result>> cells) {

@@ -3,7 +3,6 @@ package dev.writ.benchmarks.rpc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Iterables;
 import dev.writ.benchmarks.rpc.load.Condition;
 import dev.writ.benchmarks.rpc.load.Framework;
 import dev.writ.benchmarks.rpc.load.Load;
@@ -67,7 +66,10 @@ final class Worker {
       }
       case "prime" -> prepare(Cells.named(words[1]), Loads.callers(1), words[2]);
       case "prepare" -> prepare(Cells.named(words[1]), Cells.named(words[1]).load(), words[2]);
-      case "start" -> start(Integer.parseInt(words[1]));
+      case "start" -> {
+        start();
+        return loops.size();
+      }
       case "stop" -> stop();
       case "close" -> close();
       default -> throw new IllegalArgumentException("Unknown command " + words[0]);
@@ -93,12 +95,12 @@ final class Worker {
             });
   }
 
-  private void start(int mostThreads) {
+  private void start() {
     Meter fresh = new Meter();
     meter = fresh;
     ExecutorService threads =
         condition.isVirtual() ? Condition.virtualThreads() : Executors.newCachedThreadPool();
-    for (Load.Loop loop : Iterables.limit(loops, mostThreads)) {
+    for (Load.Loop loop : loops) {
       running.add(
           threads.submit(
               () -> {

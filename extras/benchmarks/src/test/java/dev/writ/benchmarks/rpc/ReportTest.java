@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -18,10 +20,24 @@ class ReportTest {
     results.put(result("monday", "writ", 100_000, 275_000, 250_000));
 
     assertThat(Tables.of(results))
-        .contains("| Small, 64 callers | Calls/s | 250k/s (2.00×) | 100k/s | 125k/s | 200k/s |")
         .contains(
-            "| small | Writ | 250k/s | 50.0 µs | 2.00 ms | 4.00 µs | 2.00 µs | 400 B | 200 B |"
+            "| Small, 64 callers | Calls/s | 250k/s (2.00×) | 100k/s | 125k/s | 200k/s (Writ 1.25×) |")
+        .contains(
+            "| small | Writ | 250k/s | 50.0 µs | 2.00 ms | 6.00 µs | 4.00 µs | 2.00 µs | 400 B | 200 B |"
                 + " 3 | 70% |");
+  }
+
+  @Test
+  void showsTheCpuOfOneCallerForBothSidesAndForTheServer() {
+    Results results = new Results();
+    for (var peer : Map.of("hadoop", 10_000.0, "hadoop-to-writ", 20_000.0).entrySet()) {
+      List<Run> runs = List.of(new Run(peer.getValue(), 50e-6, 2e-3, 1, 0.5, 1e8, 5e7));
+      results.put(new Result("", "", Cells.named("lone"), Peers.named(peer.getKey()), runs));
+    }
+
+    assertThat(Tables.of(results))
+        .contains("| Small, 1 caller | CPU per call | 150 µs | 75.0 µs (2.00×) |")
+        .contains("| Small, 1 caller | Server CPU | 50.0 µs | 25.0 µs (2.00×) |");
   }
 
   @Test

@@ -10,9 +10,14 @@ import dev.writ.benchmarks.rpc.load.Load;
 import dev.writ.benchmarks.rpc.load.Loads;
 import dev.writ.benchmarks.rpc.load.Meter;
 import dev.writ.benchmarks.rpc.load.Payload;
+import dev.writ.benchmarks.rpc.load.Samples;
 import dev.writ.benchmarks.rpc.load.Shape;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,7 +35,9 @@ class RpcBenchmarkTest {
         "grpc",
         "thrift",
         "hadoop",
-        "sockets"
+        "thrift-views",
+        "sockets",
+        "floor"
       })
   void echoesEveryShape(String peer) throws Exception {
     Framework framework = Peers.named(peer).framework().get();
@@ -39,6 +46,25 @@ class RpcBenchmarkTest {
       for (Payload payload : EnumSet.complementOf(EnumSet.of(Payload.MIB_1, Payload.MIB_32))) {
         Object request = payload.samples().get(0);
         assertThat(client.caller(payload.shape()).echo(request)).isEqualTo(request);
+      }
+    } finally {
+      server.stop().close();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"writ", "writ-writables", "grpc", "sockets"})
+  void streamsThroughTheRelayUntilNoMoreIsWanted(String peer) throws Exception {
+    Framework framework = Peers.named(peer).framework().get();
+    Framework.Server server = framework.serve(Condition.LONG_LINK);
+    try (DelayingRelay relay = new DelayingRelay(server.port(), Duration.ofMillis(2));
+        Framework.Client client = framework.connect(relay.port(), Condition.LONG_LINK)) {
+      for (Payload payload : Framework.STREAMED) {
+        List<Object> items = new ArrayList<>();
+        client.stream(payload, Loads.ENDLESS, item -> items.add(item) && items.size() < 40);
+
+        Samples expected = new Samples(payload.samples(), 0);
+        assertThat(items).hasSize(40).allMatch(item -> Objects.deepEquals(item, expected.next()));
       }
     } finally {
       server.stop().close();

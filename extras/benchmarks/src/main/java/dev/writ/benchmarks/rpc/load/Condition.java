@@ -9,6 +9,12 @@ public enum Condition {
   PLAIN,
   /** Every handler sleeps for 1 ms. */
   SLEEPING_HANDLERS,
+  /** The handlers of {@link Order}s sleep for 5 ms, and the others are quick. */
+  SOME_HANDLERS_SLEEP,
+  /** The handlers of {@link Order}s compute for 5 ms, and the others are quick. */
+  SOME_HANDLERS_COMPUTE,
+  /** A relay between client and server makes a round trip last 50 ms. */
+  LONG_LINK,
   /** Writ has an interceptor on each side, which only passes the call on. Its peers have none. */
   INTERCEPTED,
   /** Other processes spin, one for each core. */
@@ -28,6 +34,9 @@ public enum Condition {
   /** Both JVMs have only just been launched. */
   COLD;
 
+  private static final long MILLISECOND = 1_000_000;
+  private static final long SLOW_HANDLER_NANOS = 5 * MILLISECOND;
+
   /** By reflection, because the benchmark is built for Java 17. */
   public static ExecutorService virtualThreads() {
     try {
@@ -40,6 +49,11 @@ public enum Condition {
 
   public boolean isVirtual() {
     return this == VIRTUAL_CALLERS || this == VIRTUAL_HANDLERS;
+  }
+
+  /** Whether the handlers of {@link Order}s are slow, and only they. */
+  public boolean isMixed() {
+    return this == SOME_HANDLERS_SLEEP || this == SOME_HANDLERS_COMPUTE;
   }
 
   public boolean isEncrypted() {
@@ -56,12 +70,27 @@ public enum Condition {
   /** The body of every handler. */
   public <T> T handle(T request) {
     if (this == SLEEPING_HANDLERS) {
-      // A park alone may end early, on a wake-up that a framework meant for its idle thread.
-      long end = System.nanoTime() + 1_000_000;
-      for (long left = 1_000_000; left > 0; left = end - System.nanoTime()) {
-        LockSupport.parkNanos(left);
-      }
+      sleep(MILLISECOND);
+    } else if (this == SOME_HANDLERS_SLEEP && request instanceof Order) {
+      sleep(SLOW_HANDLER_NANOS);
+    } else if (this == SOME_HANDLERS_COMPUTE && request instanceof Order) {
+      compute(SLOW_HANDLER_NANOS);
     }
     return request;
+  }
+
+  /** A park alone may end early, on a wake-up that a framework meant for its idle thread. */
+  private static void sleep(long nanos) {
+    long end = System.nanoTime() + nanos;
+    for (long left = nanos; left > 0; left = end - System.nanoTime()) {
+      LockSupport.parkNanos(left);
+    }
+  }
+
+  private static void compute(long nanos) {
+    long end = System.nanoTime() + nanos;
+    while (end - System.nanoTime() > 0) {
+      // Holds its core, as real work would.
+    }
   }
 }

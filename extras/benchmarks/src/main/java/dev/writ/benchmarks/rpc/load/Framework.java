@@ -2,8 +2,9 @@ package dev.writ.benchmarks.rpc.load;
 
 import com.google.common.net.InetAddresses;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** An RPC framework as the benchmark sees it: an echo server and its client. */
@@ -12,6 +13,9 @@ public interface Framework {
 
   /** The largest message that any cell sends, with room to spare. */
   int MAX_MESSAGE_BYTES = 64 << 20;
+
+  /** The payloads that a stream can carry. */
+  List<Payload> STREAMED = List.of(Payload.SMALL, Payload.KIB_64);
 
   static InetSocketAddress address(int port) {
     return new InetSocketAddress(InetAddresses.forString(HOST), port);
@@ -36,8 +40,11 @@ public interface Framework {
       throw new UnsupportedOperationException("no asynchronous calls");
     }
 
-    /** Has the server stream {@link Payload#SMALL}'s samples in turn, and waits for the end. */
-    default void stream(int items, Consumer<Object> receiver) throws Exception {
+    /**
+     * Has the server stream the samples of one of {@link #STREAMED} in turn. It waits for the end,
+     * or cancels the rest once the receiver returns false.
+     */
+    default void stream(Payload payload, int items, Predicate<Object> receiver) throws Exception {
       throw new UnsupportedOperationException("no streams");
     }
   }

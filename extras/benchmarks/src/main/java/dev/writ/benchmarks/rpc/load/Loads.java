@@ -5,19 +5,22 @@ import dev.writ.benchmarks.rpc.load.Framework.Caller;
 import dev.writ.benchmarks.rpc.load.Framework.Client;
 import dev.writ.benchmarks.rpc.load.Load.Loop;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.HdrHistogram.SingleWriterRecorder;
 import org.jspecify.annotations.Nullable;
 
 /** The patterns of calls. Each checks every reply. */
 public final class Loads {
-  private static final int ITEMS_PER_STREAM = 100_000;
-  private static final int ITEMS_PER_TALLY = 1000;
+  /** More items than any run has time for. */
+  public static final int ENDLESS = Integer.MAX_VALUE;
+
+  private static final int SMALL_ITEMS_PER_TALLY = 100;
 
   private Loads() {}
 
@@ -29,6 +32,26 @@ public final class Loads {
       List<Loop> loops = new ArrayList<>();
       for (int i = 0; i < threads; i++) {
         loops.add(inTurn(List.of(client.caller(payload.shape())), new Samples(values, i)));
+      }
+      return loops;
+    };
+  }
+
+  /** Like {@link #callers}, beside others that send records to slow handlers and are not timed. */
+  public static Load mixed(int quickThreads, int slowThreads) {
+    return (payload, newClient) -> {
+      Client client = newClient.call();
+      List<Loop> loops = new ArrayList<>(callers(quickThreads).prepare(payload, () -> client));
+      List<Object> records = Payload.RECORD.samples();
+      for (int i = 0; i < slowThreads; i++) {
+        Caller caller = client.caller(Payload.RECORD.shape());
+        Samples samples = new Samples(records, i);
+        loops.add(
+            meter -> {
+              while (meter.running()) {
+                timedEcho(caller, samples.next());
+              }
+            });
       }
       return loops;
     };
@@ -109,18 +132,22 @@ public final class Loads {
     };
   }
 
-  /** Long streams, one after the other. An item counts as a call, and has no latency. */
-  public static Load stream() {
+  /** Threads that each read stream after stream. An item counts as a call, and has no latency. */
+  public static Load streams(int threads, int itemsEach) {
     return (payload, newClient) -> {
       Client client = newClient.call();
       List<Object> values = payload.samples();
-      return List.of(
+      int itemsPerTally = payload == Payload.SMALL ? SMALL_ITEMS_PER_TALLY : 1;
+      return Collections.<Loop>nCopies(
+          threads,
           meter -> {
             SingleWriterRecorder tally = meter.newRecorder();
             while (meter.running()) {
-              Items items = new Items(new Samples(values, 0), tally);
-              client.stream(ITEMS_PER_STREAM, items);
-              Samples.check(ITEMS_PER_STREAM, items.received);
+              Items items = new Items(new Samples(values, 0), meter, tally, itemsPerTally);
+              client.stream(payload, itemsEach, items);
+              if (meter.running()) {
+                Samples.check(itemsEach, items.received);
+              }
             }
           });
     };
@@ -216,22 +243,28 @@ public final class Loads {
   }
 
   /** Checks and counts the items of one stream, which arrive one at a time. */
-  private static final class Items implements Consumer<Object> {
+  private static final class Items implements Predicate<Object> {
     private final Samples expected;
+    private final Meter meter;
     private final SingleWriterRecorder tally;
+    private final int itemsPerTally;
     int received;
 
-    Items(Samples expected, SingleWriterRecorder tally) {
+    Items(Samples expected, Meter meter, SingleWriterRecorder tally, int itemsPerTally) {
       this.expected = expected;
+      this.meter = meter;
       this.tally = tally;
+      this.itemsPerTally = itemsPerTally;
     }
 
     @Override
-    public void accept(Object item) {
+    public boolean test(Object item) {
       Samples.check(expected.next(), item);
-      if (++received % ITEMS_PER_TALLY == 0) {
-        tally.recordValueWithCount(0, ITEMS_PER_TALLY);
+      if (++received % itemsPerTally != 0) {
+        return true;
       }
+      tally.recordValueWithCount(0, itemsPerTally);
+      return meter.running();
     }
   }
 }

@@ -1,5 +1,8 @@
 package dev.writ.benchmarks.rpc.peers;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
 import dev.writ.benchmarks.rpc.load.Certificate;
 import dev.writ.benchmarks.rpc.load.Condition;
 import dev.writ.benchmarks.rpc.load.Framework;
@@ -27,13 +30,19 @@ import io.grpc.netty.shaded.io.netty.handler.ssl.OpenSsl;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.ServerCalls;
+import io.grpc.stub.ServerCalls.UnaryMethod;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** gRPC-java with direct executors and no retries. A blocking call waits on the future stub. */
@@ -41,16 +50,30 @@ public final class Grpc implements Framework {
   private static final String SERVICE = "Echo";
 
   /** Its request is a {@link Small} whose number is that of the items wanted. */
-  private static final MethodDescriptor<Object, Object> STREAM =
-      method(MethodType.SERVER_STREAMING, "stream", Shape.SMALL);
+  private static final Map<Payload, MethodDescriptor<Object, Object>> STREAMS =
+      Maps.toMap(
+          STREAMED,
+          items ->
+              method(MethodType.SERVER_STREAMING, "stream" + items, Shape.SMALL, items.shape()));
+
+  /** Left to itself, gRPC lets its window grow to only 8 MiB. */
+  private static final int LONG_LINK_WINDOW_BYTES = 64 << 20;
+
+  /** It would warn of each stream that is cancelled while an item waits to be sent. */
+  private static final Logger SERVER_LOG =
+      Logger.getLogger("io.grpc.netty.shaded.io.grpc.netty.NettyServerHandler");
+
+  static {
+    SERVER_LOG.setLevel(Level.SEVERE);
+  }
 
   private static MethodDescriptor<Object, Object> echoMethod(Shape shape) {
-    return method(MethodType.UNARY, shape.name(), shape);
+    return method(MethodType.UNARY, shape.name(), shape, shape);
   }
 
   private static MethodDescriptor<Object, Object> method(
-      MethodType type, String name, Shape shape) {
-    return MethodDescriptor.newBuilder(new GrpcMarshaller(shape), new GrpcMarshaller(shape))
+      MethodType type, String name, Shape request, Shape reply) {
+    return MethodDescriptor.newBuilder(new GrpcMarshaller(request), new GrpcMarshaller(reply))
         .setType(type)
         .setFullMethodName(MethodDescriptor.generateFullMethodName(SERVICE, name))
         .build();
@@ -95,34 +118,47 @@ public final class Grpc implements Framework {
   private static ServerServiceDefinition service(Condition condition) {
     ServerServiceDefinition.Builder service = ServerServiceDefinition.builder(SERVICE);
     for (Shape shape : Shape.values()) {
-      service.addMethod(
-          echoMethod(shape),
-          ServerCalls.asyncUnaryCall(
-              (request, reply) -> {
-                reply.onNext(condition.handle(request));
-                reply.onCompleted();
-              }));
+      UnaryMethod<Object, Object> echo =
+          (request, reply) -> {
+            reply.onNext(condition.handle(request));
+            reply.onCompleted();
+          };
+      boolean slow = condition.isMixed() && shape == Shape.ORDER;
+      service.addMethod(echoMethod(shape), ServerCalls.asyncUnaryCall(slow ? inPool(echo) : echo));
     }
-    List<Object> items = Payload.SMALL.samples();
-    service.addMethod(
-        STREAM,
-        ServerCalls.asyncServerStreamingCall(
-            (request, observer) -> {
-              var out = (ServerCallStreamObserver<Object>) observer;
-              out.setOnReadyHandler(
-                  new Producer(out, new Samples(items, 0), ((Small) request).number()));
-            }));
+    STREAMS.forEach(
+        (payload, method) -> {
+          List<Object> items = payload.samples();
+          service.addMethod(
+              method,
+              ServerCalls.asyncServerStreamingCall(
+                  (request, observer) -> {
+                    var out = (ServerCallStreamObserver<Object>) observer;
+                    out.setOnCancelHandler(() -> {}); // Or a cancellation makes onNext throw.
+                    out.setOnReadyHandler(
+                        new Producer(out, new Samples(items, 0), ((Small) request).number()));
+                  }));
+        });
     return service.build();
+  }
+
+  /** Takes a slow method off the I/O thread, where the quick ones stay. */
+  private static UnaryMethod<Object, Object> inPool(UnaryMethod<Object, Object> method) {
+    Executor pool = Executors.newCachedThreadPool();
+    return (request, reply) -> pool.execute(() -> method.invoke(request, reply));
   }
 
   @Override
   public Client connect(int port, Condition condition) throws IOException {
-    return new GrpcClient(
+    NettyChannelBuilder builder =
         NettyChannelBuilder.forAddress(Framework.address(port), clientCredentials(condition))
             .directExecutor()
             .disableRetry()
-            .maxInboundMessageSize(MAX_MESSAGE_BYTES)
-            .build());
+            .maxInboundMessageSize(MAX_MESSAGE_BYTES);
+    if (condition == Condition.LONG_LINK) {
+      builder.flowControlWindow(LONG_LINK_WINDOW_BYTES);
+    }
+    return new GrpcClient(builder.build());
   }
 
   private record GrpcClient(ManagedChannel channel) implements Client {
@@ -140,19 +176,24 @@ public final class Grpc implements Framework {
     }
 
     @Override
-    public void stream(int items, Consumer<Object> receiver) {
+    public void stream(Payload payload, int items, Predicate<Object> receiver) {
       CompletableFuture<Status> ended = new CompletableFuture<>();
-      ClientCall<Object, Object> call = newCall(STREAM);
+      ClientCall<Object, Object> call = newCall(requireNonNull(STREAMS.get(payload)));
       call.start(
           new ClientCall.Listener<>() {
+            private boolean wanted = true;
+
             @Override
             public void onMessage(Object item) {
-              receiver.accept(item);
+              if (wanted && !receiver.test(item)) {
+                wanted = false;
+                call.cancel("the run is over", null);
+              }
             }
 
             @Override
             public void onClose(Status status, Metadata trailers) {
-              ended.complete(status);
+              ended.complete(wanted ? status : Status.OK);
             }
           },
           new Metadata());

@@ -17,7 +17,7 @@ import org.apache.hadoop.security.UserGroupInformation;
 @SuppressWarnings("deprecation") // The engine is.
 public final class Hadoop implements Framework {
   private static final int CONNECTIONS = 4;
-  private static final int HANDLERS_THAT_SLEEP = 64;
+  private static final int SLOW_HANDLERS = 64;
 
   /** The protocol. */
   public interface Echo {
@@ -47,17 +47,24 @@ public final class Hadoop implements Framework {
 
   @Override
   public Server serve(Condition condition) throws IOException {
-    Echo echo = condition::handle;
+    boolean slow = condition == Condition.SLEEPING_HANDLERS || condition.isMixed();
     RPC.Server server =
         new RPC.Builder(configuration)
             .setProtocol(Echo.class)
-            .setInstance(echo)
+            .setInstance(handler(condition))
             .setBindAddress(HOST)
             .setNumReaders(1)
-            .setNumHandlers(condition == Condition.SLEEPING_HANDLERS ? HANDLERS_THAT_SLEEP : 1)
+            .setNumHandlers(slow ? SLOW_HANDLERS : 1)
             .build();
     server.start();
     return new Server(server.getPort(), server::stop);
+  }
+
+  static Echo handler(Condition condition) {
+    return request -> {
+      condition.handle(request.value());
+      return request;
+    };
   }
 
   @Override

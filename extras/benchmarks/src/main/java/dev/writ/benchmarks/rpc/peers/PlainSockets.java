@@ -1,20 +1,21 @@
 package dev.writ.benchmarks.rpc.peers;
 
-import com.google.common.collect.MapMaker;
-import com.google.common.io.ByteArrayDataOutput;
-import com.google.common.io.ByteStreams;
 import com.google.common.io.Closer;
+import com.google.common.primitives.Ints;
 import dev.writ.benchmarks.rpc.load.Condition;
 import dev.writ.benchmarks.rpc.load.Framework;
+import dev.writ.benchmarks.rpc.load.Payload;
 import dev.writ.benchmarks.rpc.load.Shape;
+import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.concurrent.ConcurrentMap;
+import java.util.function.Predicate;
 
 /**
  * What the sockets alone allow: one blocking socket and one server thread per caller, and no
@@ -24,8 +25,7 @@ import java.util.concurrent.ConcurrentMap;
 public final class PlainSockets implements Framework {
   private static final int BACKLOG = 1024;
 
-  /** Keyed by identity. */
-  private final ConcurrentMap<Object, byte[]> frames = new MapMaker().weakKeys().makeMap();
+  private final Frames frames = new Frames();
 
   @Override
   public Server serve(Condition condition) throws IOException {
@@ -49,7 +49,14 @@ public final class PlainSockets implements Framework {
   private static void echoUntilClosed(Socket socket, Condition condition) {
     try (socket) {
       socket.setTcpNoDelay(true);
-      FrameReader requests = new FrameReader(socket);
+      PushbackInputStream in = new PushbackInputStream(socket.getInputStream(), Integer.BYTES);
+      int firstLength = new DataInputStream(in).readInt();
+      if (firstLength == SocketStreams.REQUEST) {
+        SocketStreams.send(new DataInputStream(in), socket.getOutputStream());
+        return;
+      }
+      in.unread(Ints.toByteArray(firstLength));
+      FrameReader requests = new FrameReader(in);
       while (true) {
         ByteBuffer frame = condition.handle(requests.next());
         socket.getOutputStream().write(frame.array(), 0, frame.position());
@@ -68,14 +75,20 @@ public final class PlainSockets implements Framework {
         Socket socket = sockets.register(new Socket());
         socket.setTcpNoDelay(true);
         socket.connect(Framework.address(port));
-        FrameReader replies = new FrameReader(socket);
+        FrameReader replies = new FrameReader(socket.getInputStream());
         return request -> {
-          byte[] frame = frameOf(shape, request);
+          byte[] frame = frames.of(shape, request);
           socket.getOutputStream().write(frame);
           ByteBuffer reply = replies.next();
           boolean same = Arrays.equals(frame, 0, frame.length, reply.array(), 0, reply.position());
           return same ? request : reply;
         };
+      }
+
+      @Override
+      public void stream(Payload payload, int items, Predicate<Object> receiver)
+          throws IOException {
+        SocketStreams.receive(port, payload, items, receiver);
       }
 
       @Override
@@ -85,26 +98,13 @@ public final class PlainSockets implements Framework {
     };
   }
 
-  private byte[] frameOf(Shape shape, Object value) throws IOException {
-    byte[] frame = frames.get(value);
-    if (frame == null) {
-      ByteArrayDataOutput out = ByteStreams.newDataOutput();
-      out.writeInt(0);
-      new HandWritten(shape, value) {}.write(out);
-      frame = out.toByteArray();
-      ByteBuffer.wrap(frame).putInt(frame.length);
-      frames.put(value, frame);
-    }
-    return frame;
-  }
-
   /** Reads frames that start with their whole length. Only one is ever on its way. */
   private static final class FrameReader {
     private final InputStream in;
     private ByteBuffer buffer = ByteBuffer.allocate(256);
 
-    FrameReader(Socket socket) throws IOException {
-      this.in = socket.getInputStream();
+    FrameReader(InputStream in) {
+      this.in = in;
     }
 
     ByteBuffer next() throws IOException {

@@ -5,6 +5,7 @@ import dev.writ.benchmarks.rpc.load.Condition;
 import dev.writ.benchmarks.rpc.load.Framework;
 import dev.writ.benchmarks.rpc.load.Shape;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import org.apache.thrift.TConfiguration;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TBinaryProtocol;
@@ -22,6 +23,22 @@ import org.apache.thrift.transport.layered.TFastFramedTransport;
 /** Thrift's thread-pool server, fast framed transport and binary protocol; a socket per caller. */
 public final class Thrift implements Framework {
   private static final int BACKLOG = 1024;
+
+  private final boolean views;
+
+  private Thrift(boolean views) {
+    this.views = views;
+  }
+
+  /** Gives handlers and callers arrays that they may keep, as the other frameworks do. */
+  public static Framework withArrays() {
+    return new Thrift(false);
+  }
+
+  /** Gives them binary values as views of the transport's buffer, valid until the next message. */
+  public static Framework withViews() {
+    return new Thrift(true);
+  }
 
   @Override
   public Server serve(Condition condition) throws TException {
@@ -41,7 +58,7 @@ public final class Thrift implements Framework {
     return new Server(listener.getServerSocket().getLocalPort(), server::stop);
   }
 
-  private static void process(TProtocol in, TProtocol out, Condition condition) throws TException {
+  private void process(TProtocol in, TProtocol out, Condition condition) throws TException {
     TMessage call = in.readMessageBegin();
     Shape shape = Shape.valueOf(call.name);
     Object reply = condition.handle(readBody(shape, in));
@@ -62,7 +79,11 @@ public final class Thrift implements Framework {
         return request -> {
           send(new TMessage(shape.name(), TMessageType.CALL, 0), shape, request, protocol);
           protocol.readMessageBegin();
-          return readBody(shape, protocol);
+          Object reply = readBody(shape, protocol);
+          // A view is checked here, since only a copy would equal the request.
+          return reply instanceof ByteBuffer view && view.equals(ByteBuffer.wrap((byte[]) request))
+              ? request
+              : reply;
         };
       }
 
@@ -81,8 +102,9 @@ public final class Thrift implements Framework {
     out.getTransport().flush();
   }
 
-  private static Object readBody(Shape shape, TProtocol in) throws TException {
-    Object value = ThriftStructs.read(shape, in);
+  private Object readBody(Shape shape, TProtocol in) throws TException {
+    Object value =
+        views && shape == Shape.BYTES ? ThriftStructs.readView(in) : ThriftStructs.read(shape, in);
     in.readMessageEnd();
     return value;
   }

@@ -31,7 +31,7 @@ final class ThriftStructs {
       case SMALL -> writeSmall((Small) value, field(out, 1, TType.STRUCT));
       case ORDER -> writeOrder((Order) value, field(out, 1, TType.STRUCT));
       case ORDERS -> writeOrders((List<?>) value, field(out, 1, TType.LIST));
-      case BYTES -> field(out, 1, TType.STRING).writeBinary(ByteBuffer.wrap((byte[]) value));
+      case BYTES -> field(out, 1, TType.STRING).writeBinary(binary(value));
       case STRINGS -> writeStrings((List<?>) value, field(out, 1, TType.LIST));
       case MAPS -> writeMaps((Map<?, ?>) value, TType.MAP, field(out, 1, TType.MAP));
       case LONGS -> writeLongs((long[]) value, field(out, 1, TType.LIST));
@@ -52,6 +52,15 @@ final class ThriftStructs {
           case LONGS -> readLongs(in);
         };
     return endStruct(value, in);
+  }
+
+  /** Reads a struct whose one field is binary, without copying it. */
+  static ByteBuffer readView(TProtocol in) throws TException {
+    return endStruct(field(in).readBinary(), in);
+  }
+
+  private static ByteBuffer binary(Object value) {
+    return value instanceof ByteBuffer view ? view : ByteBuffer.wrap((byte[]) value);
   }
 
   private static void writeSmall(Small small, TProtocol out) throws TException {

@@ -15,7 +15,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What all of Writ's peers have in common. Only a condition departs from the defaults. */
@@ -48,20 +48,26 @@ final class Writ {
     return Streams.of(Iterables.limit(Iterables.cycle(samples), count));
   }
 
-  /** Takes items as fast as they come, as gRPC's client does, and waits for the last. */
-  static <T> void receive(Flow.Publisher<T> items, Consumer<? super T> receiver) {
+  /** Takes items as fast as they come, as gRPC's client does, until the last that is wanted. */
+  static <T> void receive(Flow.Publisher<T> items, Predicate<? super T> receiver) {
     CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
     items.subscribe(
         new Flow.Subscriber<T>() {
+          private Runnable cancel = () -> {};
+
           @Override
           public void onSubscribe(Flow.Subscription subscription) {
+            cancel = subscription::cancel;
             subscription.request(Long.MAX_VALUE);
           }
 
           @Override
           public void onNext(T item) {
             try {
-              receiver.accept(item);
+              if (!receiver.test(item)) {
+                cancel.run();
+                onComplete();
+              }
             } catch (RuntimeException e) {
               onError(e);
             }

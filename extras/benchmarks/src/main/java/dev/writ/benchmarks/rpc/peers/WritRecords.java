@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
-import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Writ with records and the JDK's collections. */
 public final class WritRecords implements Framework {
@@ -40,6 +40,8 @@ public final class WritRecords implements Framework {
     CompletableFuture<Order> orderLater(Order request);
 
     Flow.Publisher<Small> stream(int items);
+
+    Flow.Publisher<byte[]> chunks(int items);
   }
 
   private final Function<Condition, Echo> newHandler;
@@ -97,14 +99,20 @@ public final class WritRecords implements Framework {
     }
 
     @Override
-    public void stream(int items, Consumer<Object> receiver) {
-      Writ.receive(proxy.stream(items), receiver);
+    public void stream(Payload payload, int items, Predicate<Object> receiver) {
+      switch (payload) {
+        case SMALL -> Writ.receive(proxy.stream(items), receiver);
+        case KIB_64 -> Writ.receive(proxy.chunks(items), receiver);
+        default -> throw new UnsupportedOperationException("no stream of " + payload);
+      }
     }
   }
 
   private static class Handler implements Echo {
     private final List<Small> samples =
         Payload.SMALL.samples().stream().map(Small.class::cast).toList();
+    private final List<byte[]> chunks =
+        Payload.KIB_64.samples().stream().map(byte[].class::cast).toList();
     private final Condition condition;
 
     Handler(Condition condition) {
@@ -159,6 +167,11 @@ public final class WritRecords implements Framework {
     @Override
     public Flow.Publisher<Small> stream(int items) {
       return Writ.publish(samples, items);
+    }
+
+    @Override
+    public Flow.Publisher<byte[]> chunks(int items) {
+      return Writ.publish(chunks, items);
     }
   }
 

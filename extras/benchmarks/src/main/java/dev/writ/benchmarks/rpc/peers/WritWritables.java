@@ -2,6 +2,7 @@ package dev.writ.benchmarks.rpc.peers;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.google.common.collect.Maps;
 import dev.writ.benchmarks.rpc.load.Condition;
 import dev.writ.benchmarks.rpc.load.Framework;
 import dev.writ.benchmarks.rpc.load.Payload;
@@ -9,9 +10,10 @@ import dev.writ.benchmarks.rpc.load.Shape;
 import dev.writ.io.Writable;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Writ with the same hand-written Writable as {@link Hadoop} has, on either wire. */
 public final class WritWritables implements Framework {
@@ -21,7 +23,7 @@ public final class WritWritables implements Framework {
 
     CompletableFuture<Message> echoLater(Message request);
 
-    Flow.Publisher<Message> stream(int items);
+    Flow.Publisher<Message> stream(Payload payload, int items);
   }
 
   /** Its one Writable. */
@@ -41,9 +43,12 @@ public final class WritWritables implements Framework {
 
   @Override
   public Server serve(Condition condition) throws IOException {
-    List<Message> samples =
-        Payload.SMALL.samples().stream().map(small -> new Message(Shape.SMALL, small)).toList();
+    Map<Payload, List<Message>> samples = Maps.toMap(Framework.STREAMED, WritWritables::messagesOf);
     return Writ.serve(Echo.class, new Handler(condition, samples), condition);
+  }
+
+  private static List<Message> messagesOf(Payload payload) {
+    return payload.samples().stream().map(sample -> new Message(payload.shape(), sample)).toList();
   }
 
   @Override
@@ -72,25 +77,26 @@ public final class WritWritables implements Framework {
     }
 
     @Override
-    public void stream(int items, Consumer<Object> receiver) {
-      Writ.receive(proxy.stream(items), item -> receiver.accept(item.value()));
+    public void stream(Payload payload, int items, Predicate<Object> receiver) {
+      Writ.receive(proxy.stream(payload, items), item -> receiver.test(item.value()));
     }
   }
 
-  private record Handler(Condition condition, List<Message> samples) implements Echo {
+  private record Handler(Condition condition, Map<Payload, List<Message>> samples) implements Echo {
     @Override
     public Message echo(Message request) {
-      return condition.handle(request);
+      condition.handle(request.value());
+      return request;
     }
 
     @Override
     public CompletableFuture<Message> echoLater(Message request) {
-      return completedFuture(condition.handle(request));
+      return completedFuture(echo(request));
     }
 
     @Override
-    public Flow.Publisher<Message> stream(int items) {
-      return Writ.publish(samples, items);
+    public Flow.Publisher<Message> stream(Payload payload, int items) {
+      return Writ.publish(samples.getOrDefault(payload, List.of()), items);
     }
   }
 }
