@@ -52,7 +52,11 @@ final class StreamCall extends ClientCall
   private void sendCredit(int credit) {
     Connection connection = connection();
     if (connection != null && credit > 0) {
-      connection.session().streams().sendCredit(id, credit);
+      StreamFrames frames = connection.session().streams();
+      if (decoder != null) { // Most streams end within their first credit, and need no ping.
+        frames.measureRoundTrip();
+      }
+      frames.sendCredit(id, credit);
     }
   }
 
@@ -70,6 +74,7 @@ final class StreamCall extends ClientCall
     if (decoder == null) {
       Connection connection = requireNonNull(connection());
       decoder = connection.session().resultDecoder(method);
+      items.follow(connection.session().streams().roundTrip());
       connection.endpoint.succeeded();
     }
     items.offer(item);
@@ -78,6 +83,11 @@ final class StreamCall extends ClientCall
   @Override
   public void need(SendPermits.Need need) {
     items.need(need);
+  }
+
+  @Override
+  public void creditReturned(int bytes) throws IOException {
+    items.creditReturned(bytes);
   }
 
   void endOfItems() {

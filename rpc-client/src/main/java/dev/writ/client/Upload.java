@@ -9,8 +9,10 @@ import dev.writ.internal.transport.StreamThrottle;
 import dev.writ.internal.wire.StreamFrames;
 import dev.writ.rpc.Outcome;
 import dev.writ.rpc.Status;
+import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
 import java.util.concurrent.Flow;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,28 +81,35 @@ final class Upload implements StreamSender.Port {
   }
 
   @Override
-  public void postQuestion(Mailbox.Task task) {
-    post(task);
+  public void sendNeed(int bytes, Runnable admitted) {
+    sendOrAbort(
+        frames -> {
+          asked = frames;
+          frames.sendNeed(call.id, bytes, admitted);
+        });
   }
 
   @Override
-  public void ask(int bytes, Runnable admitted) {
-    Connection connection = call.connection();
-    if (connection != null) {
-      try {
-        asked = connection.session().streams();
-        asked.sendNeed(call.id, bytes, admitted);
-      } catch (Throwable e) {
-        connection.abort(e);
-      }
-    }
-  }
-
-  @Override
-  public void withdrawQuestion() {
+  public void forgetNeed() {
     if (asked != null) {
       asked.forgetNeed(call.id);
     }
+  }
+
+  @Override
+  public EventExecutor loop() {
+    return call.router.loop;
+  }
+
+  @Override
+  public boolean canReturnCredit() {
+    Connection connection = call.connection();
+    return connection != null && connection.session().streams().canReturnCredit();
+  }
+
+  @Override
+  public void returnCredit(int bytes) {
+    sendOrAbort(frames -> frames.sendReturn(call.id, bytes));
   }
 
   @Override
@@ -110,17 +119,19 @@ final class Upload implements StreamSender.Port {
 
   @Override
   public void completed() {
-    call.router.post(
-        () -> {
-          Connection connection = call.connection();
-          if (connection != null) {
-            try {
-              connection.session().streams().sendEnd(call.id);
-            } catch (Throwable e) {
-              connection.abort(e);
-            }
-          }
-        });
+    call.router.post(() -> sendOrAbort(frames -> frames.sendEnd(call.id)));
+  }
+
+  /** The peer would wait for ever if such a frame were lost. */
+  private void sendOrAbort(Consumer<StreamFrames> frame) {
+    Connection connection = call.connection();
+    if (connection != null) {
+      try {
+        frame.accept(connection.session().streams());
+      } catch (Throwable e) {
+        connection.abort(e);
+      }
+    }
   }
 
   @Override

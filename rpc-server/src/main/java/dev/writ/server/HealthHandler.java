@@ -93,7 +93,7 @@ final class HealthHandler implements Health {
     }
 
     @Override
-    protected void over() {
+    protected void onEnded() {
       watches.remove(this);
       if (closing && watches.isEmpty()) {
         allTold.countDown();

@@ -15,6 +15,7 @@ import dev.writ.internal.wire.StreamFrames;
 import dev.writ.rpc.Outcome;
 import dev.writ.rpc.Status;
 import dev.writ.server.ReplyClaim.Wait;
+import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
@@ -42,6 +43,7 @@ final class ServerStreams implements StreamFrames.ItemReceiver {
     Executor callbacks = call.wrap(connection.runtime.callbacks);
     this.input =
         new StreamReceiver(new Input(), callbacks, connection.runtime.streams, connection.memory());
+    input.follow(frames.roundTrip());
     this.sender =
         new StreamSender(output, callbacks, connection.throttle(), connection.runtime.streams);
   }
@@ -78,6 +80,11 @@ final class ServerStreams implements StreamFrames.ItemReceiver {
     input.need(need);
   }
 
+  @Override
+  public void creditReturned(int bytes) throws IOException {
+    input.creditReturned(bytes);
+  }
+
   void endOfInput() {
     input.complete();
   }
@@ -103,7 +110,7 @@ final class ServerStreams implements StreamFrames.ItemReceiver {
     /** Even a credit of nothing is sent, since it tells the client to subscribe too. */
     @Override
     public void subscribed(int credit) {
-      grant(credit);
+      connection.post(() -> sendCredit(credit));
     }
 
     @Override
@@ -115,10 +122,15 @@ final class ServerStreams implements StreamFrames.ItemReceiver {
     public void grant(int credit) {
       connection.post(
           () -> {
-            if (!stopped) {
-              frames.sendCredit(id, credit);
-            }
+            frames.measureRoundTrip();
+            sendCredit(credit);
           });
+    }
+
+    private void sendCredit(int credit) {
+      if (!stopped) {
+        frames.sendCredit(id, credit);
+      }
     }
 
     @Override
@@ -167,18 +179,32 @@ final class ServerStreams implements StreamFrames.ItemReceiver {
     }
 
     @Override
-    public void postQuestion(Mailbox.Task task) {
-      connection.post(task);
-    }
-
-    @Override
-    public void ask(int bytes, Runnable admitted) {
+    public void sendNeed(int bytes, Runnable admitted) {
       frames.sendNeed(id, bytes, admitted);
     }
 
     @Override
-    public void withdrawQuestion() {
+    public void forgetNeed() {
       frames.forgetNeed(id);
+    }
+
+    @Override
+    public EventExecutor loop() {
+      return connection.channel().eventLoop();
+    }
+
+    @Override
+    public boolean canReturnCredit() {
+      return frames.canReturnCredit();
+    }
+
+    @Override
+    public void returnCredit(int bytes) {
+      try {
+        frames.sendReturn(id, bytes);
+      } catch (Throwable e) {
+        connection.abort(e); // The peer would wait for items that the credit no longer allows.
+      }
     }
 
     @Override

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Holdback {
   private final StreamSender sender;
-  private final StreamBudget room;
+  private final StreamBudget budget;
 
   private volatile boolean asking;
 
@@ -24,9 +24,9 @@ final class Holdback {
   private @Nullable Payload item;
   private @Nullable Runnable ending;
 
-  Holdback(StreamSender sender, StreamBudget room) {
+  Holdback(StreamSender sender, StreamBudget budget) {
     this.sender = sender;
-    this.room = room;
+    this.budget = budget;
   }
 
   boolean isAsking() {
@@ -35,15 +35,19 @@ final class Holdback {
 
   /** Whether the publisher may be asked for an item. If not, the sender pulls when it may. */
   boolean allowsAnother() {
-    if (admitted || !room.holdsBackMuch(sender.throttle)) {
+    if (admitted || !budget.holdsBackMuch(sender.throttle)) {
       return true;
     }
     asking = true;
-    sender.port.postQuestion(new Question(SendPermits.UNKNOWN));
+    sender.port.post(new SendingNeed(SendPermits.UNKNOWN));
     return false;
   }
 
-  /** Takes the item over, unless it may go with the credit that there was before it. */
+  /**
+   * Returns true if the item must wait here for the receiver, and false if it may be sent now.
+   *
+   * @param credit the stream's credit before the item's cost was subtracted
+   */
   boolean keeps(Payload encoded, int cost, long credit) {
     // A credit of 1 only says that the subscriber is waiting; no room is reserved for it.
     boolean expected = cost <= Window.SMALL_ITEM || (credit > 1 && cost <= credit + largestItem);
@@ -51,17 +55,17 @@ final class Holdback {
     if (admitted) {
       admitted = false;
       return false;
-    } else if (expected || !room.canHoldBack(cost)) {
+    } else if (expected || !budget.canHoldBack(cost)) {
       return false;
     }
-    Question question = new Question(cost);
+    SendingNeed need = new SendingNeed(cost);
     synchronized (this) {
-      room.holdBack(sender.throttle, cost);
+      budget.holdBack(sender.throttle, cost);
       encoded.takeCount().run();
       item = encoded;
       asking = true;
     }
-    sender.port.post(question);
+    sender.port.post(need);
     return true;
   }
 
@@ -78,9 +82,10 @@ final class Holdback {
 
   /** On the event loop: the call has ended. */
   void stop() {
+    assert Mailbox.isOwner(sender.port.loop());
     stopped = true;
     if (asking) {
-      sender.port.withdrawQuestion();
+      sender.port.forgetNeed();
       releaseItem();
     }
   }
@@ -106,7 +111,7 @@ final class Holdback {
       return;
     }
     int cost = Window.cost(kept);
-    room.holdBack(sender.throttle, -cost);
+    budget.holdBack(sender.throttle, -cost);
     if (stopped) {
       kept.release();
     } else {
@@ -117,10 +122,10 @@ final class Holdback {
     }
   }
 
-  private final class Question extends Mailbox.Task {
+  private final class SendingNeed extends Mailbox.Task {
     private final int bytes;
 
-    Question(int bytes) {
+    SendingNeed(int bytes) {
       this.bytes = bytes;
     }
 
@@ -129,7 +134,7 @@ final class Holdback {
       if (stopped) {
         releaseItem();
       } else {
-        sender.port.ask(bytes, () -> answered(bytes));
+        sender.port.sendNeed(bytes, () -> answered(bytes));
       }
     }
   }

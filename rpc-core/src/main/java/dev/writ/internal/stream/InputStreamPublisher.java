@@ -143,7 +143,7 @@ public final class InputStreamPublisher implements Flow.Publisher<byte[]> {
     }
 
     @Override
-    protected void over() {
+    protected void onEnded() {
       close();
     }
   }

@@ -72,6 +72,6 @@ public final class IterablePublisher<T> implements Flow.Publisher<T> {
     }
 
     @Override
-    protected void over() {}
+    protected void onEnded() {}
   }
 }

@@ -37,7 +37,7 @@ public final class SendPermits {
   private void giveTurns() {
     while (!waiting.isEmpty()) {
       Need next = waiting.iterator().next();
-      int bytes = next.bytes == UNKNOWN ? Window.LARGEST : next.bytes;
+      int bytes = next.bytes == UNKNOWN ? Window.USUAL : next.bytes;
       if (admittedBytes > 0 && admittedBytes + bytes > limit) {
         return;
       }

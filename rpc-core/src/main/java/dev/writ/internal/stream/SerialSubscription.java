@@ -30,7 +30,7 @@ public abstract class SerialSubscription<T> extends DrainLoop implements Flow.Su
   protected abstract void deliver();
 
   /** Called once, on any thread, when the stream ends or is cancelled. */
-  protected abstract void over();
+  protected abstract void onEnded();
 
   /** Starts delivering, once onSubscribe has returned. */
   public final void begin() {
@@ -66,7 +66,7 @@ public abstract class SerialSubscription<T> extends DrainLoop implements Flow.Su
 
   private void release() {
     executor = null;
-    over();
+    onEnded();
   }
 
   @Override

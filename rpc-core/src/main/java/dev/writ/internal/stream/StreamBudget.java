@@ -23,6 +23,10 @@ public final class StreamBudget {
 
   private final long limit;
   private final AtomicLong reserved = new AtomicLong();
+
+  /** The part of it that windows have beyond their usual size. */
+  private final AtomicLong reservedByGrowth = new AtomicLong();
+
   private final AtomicLong heldBack = new AtomicLong();
 
   /** The same with each connection's part capped, so that one alone does not slow the others. */
@@ -42,7 +46,8 @@ public final class StreamBudget {
    * so only a few streams may, and fewer before their subscriber asks for an item.
    */
   boolean allowsHeadStart(boolean wanted) {
-    return reserved.get() < (wanted ? limit / 4 : Math.min(limit / 16, 4L * Window.LARGEST));
+    long usual = reserved.get() - reservedByGrowth.get();
+    return usual < (wanted ? limit / 4 : Math.min(limit / 16, 4L * Window.USUAL));
   }
 
   /** The most that a stream may reserve, given what it has now. */
@@ -50,8 +55,22 @@ public final class StreamBudget {
     return (limit - reserved.get() + own) / SHARES;
   }
 
-  void reserve(long bytes) {
+  /**
+   * The most that a stream on a long link may reserve, given what it has now. Growth leaves the
+   * last quarter to usual windows, and yields to whatever else uses the memory. A stream gets two
+   * thirds of the rest, so a second can grow too, and two that both flow end up alike.
+   */
+  long allowanceToGrow(long own) {
+    long ofOthers = reserved.get() - own;
+    return (Math.min(limit - limit / 4, memory.limit() - memory.used()) - ofOthers) / 3 * 2;
+  }
+
+  /** Reserves more, or less if negative. The second amount is a part of the first. */
+  void reserve(long bytes, long byGrowth) {
     reserved.addAndGet(bytes);
+    if (byGrowth != 0) {
+      reservedByGrowth.addAndGet(byGrowth);
+    }
   }
 
   boolean canHoldBack(int bytes) {

@@ -45,7 +45,7 @@ public final class StreamReceiver implements Flow.Publisher<Object> {
 
   private final Port port;
   private final Executor executor;
-  private final StreamBudget room;
+  private final StreamBudget budget;
   private final Window window;
   private final Queue<Payload> items = new ConcurrentLinkedQueue<>();
   private final AtomicReference<@Nullable Delivery> delivery = new AtomicReference<>();
@@ -55,11 +55,22 @@ public final class StreamReceiver implements Flow.Publisher<Object> {
 
   /** A server gives the sending connection's share, so that one peer cannot take all the memory. */
   public StreamReceiver(
-      Port port, Executor executor, StreamBudget room, Budget.@Nullable Share sender) {
+      Port port, Executor executor, StreamBudget budget, Budget.@Nullable Share sender) {
     this.port = port;
     this.executor = executor;
-    this.room = room;
-    this.window = new Window(room, sender);
+    this.budget = budget;
+    this.window = new Window(budget, sender);
+  }
+
+  /** Names the link that the items come over, so that the window can grow to suit it. */
+  public void follow(RoundTrip link) {
+    window.follow(link);
+  }
+
+  /** The sender will not use this much of its credit. */
+  public void creditReturned(int bytes) throws IOException {
+    window.takeBack(bytes);
+    signal(); // It may have left itself none, while the subscriber waits.
   }
 
   /** Takes an item. It is kept on the heap, since a subscriber may simply walk away. */
@@ -73,7 +84,7 @@ public final class StreamReceiver implements Flow.Publisher<Object> {
       items.add(kept);
       signal();
     } else {
-      port.reject(Status.OVERLOADED, room.memory.noRoomFor(kept.size()));
+      port.reject(Status.OVERLOADED, budget.memory.noRoomFor(kept.size()));
     }
   }
 
@@ -145,7 +156,7 @@ public final class StreamReceiver implements Flow.Publisher<Object> {
     }
     subscriber.onSubscribe(first);
     if (!first.isOver()) {
-      room.reclaim();
+      budget.reclaim();
       port.subscribed(first.refill(first.hasDemand()));
     }
     first.begin();
@@ -163,8 +174,10 @@ public final class StreamReceiver implements Flow.Publisher<Object> {
     @Override
     protected void deliver() {
       while (!isOver()) {
-        boolean ended = ending != null; // Read before the queue, so that no item is missed.
-        SendPermits.Need next = need.get(); // Likewise, so that it is not decided before them.
+        // The end and a need each come after items. They are read before the queue, so that an
+        // empty queue means that those items have been taken.
+        boolean ended = ending != null;
+        SendPermits.Need next = need.get();
         Payload item = hasDemand() && !discarded ? items.poll() : null;
         if (item != null) {
           if (next != null && !next.isOpen() && need.compareAndSet(next, null)) {
@@ -226,7 +239,7 @@ public final class StreamReceiver implements Flow.Publisher<Object> {
     }
 
     @Override
-    protected void over() {
+    protected void onEnded() {
       discard();
       port.cancelled();
     }

@@ -7,6 +7,7 @@ import dev.writ.internal.message.Payload;
 import dev.writ.internal.threads.Mailbox;
 import dev.writ.internal.transport.Outbox;
 import dev.writ.internal.transport.StreamThrottle;
+import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
@@ -24,7 +25,7 @@ public final class StreamSender extends DrainLoop implements Flow.Subscriber<Obj
   public interface Port {
     Payload encode(Object item) throws IOException;
 
-    /** Runs the task that sends the item just encoded, on the connection's event loop. */
+    /** Runs a task on the connection's event loop. */
     void post(Mailbox.Task task);
 
     /**
@@ -34,14 +35,20 @@ public final class StreamSender extends DrainLoop implements Flow.Subscriber<Obj
      */
     Outbox.@Nullable Queued send(Payload item);
 
-    /** Runs a task on the connection's event loop, with no item just encoded. */
-    void postQuestion(Mailbox.Task task);
-
     /** On the event loop: see {@code StreamFrames.sendNeed}. */
-    void ask(int bytes, Runnable admitted);
+    void sendNeed(int bytes, Runnable admitted);
 
-    /** On the event loop: the answer to {@link #ask}, if one is due, is no longer wanted. */
-    void withdrawQuestion();
+    /** On the event loop: the answer to {@link #sendNeed}, if one is due, is no longer wanted. */
+    void forgetNeed();
+
+    /** The connection's event loop. */
+    EventExecutor loop();
+
+    /** On the event loop: whether the peer understands {@link #returnCredit}. */
+    boolean canReturnCredit();
+
+    /** On the event loop: tells the peer that this much of the credit will not be used. */
+    void returnCredit(int bytes);
 
     /** Whether the peer gets the items that came before the publisher's failure. */
     boolean failsAfterItems();
@@ -59,6 +66,7 @@ public final class StreamSender extends DrainLoop implements Flow.Subscriber<Obj
   final StreamThrottle throttle;
 
   private final Holdback holdback;
+  private final SpareCredit spare;
   private final Runnable resume = this::resume;
   private final Runnable pull = this::pull;
   private final Runnable cancel = this::cancelSubscription;
@@ -71,11 +79,12 @@ public final class StreamSender extends DrainLoop implements Flow.Subscriber<Obj
   /** Set when the throttle lets this stream resume: one item may go even if it is full again. */
   private volatile boolean hasTurn;
 
-  public StreamSender(Port port, Executor executor, StreamThrottle throttle, StreamBudget room) {
+  public StreamSender(Port port, Executor executor, StreamThrottle throttle, StreamBudget budget) {
     this.throttle = throttle;
     this.port = port;
     this.executor = executor;
-    this.holdback = new Holdback(this, room);
+    this.holdback = new Holdback(this, budget);
+    this.spare = new SpareCredit(port, credit);
   }
 
   public void start(Flow.Publisher<?> publisher) {
@@ -89,16 +98,20 @@ public final class StreamSender extends DrainLoop implements Flow.Subscriber<Obj
         });
   }
 
+  /** On the event loop: the peer lets this many more bytes go. */
   public void addCredit(int bytes) {
+    assert Mailbox.isOwner(port.loop());
     if (credit.getAndAdd(bytes) <= 0) {
       pullSoon();
     }
+    spare.granted(bytes);
   }
 
   /**
    * On the event loop: the call has ended, so the publisher is cancelled unless it has finished.
    */
   public void stop() {
+    assert Mailbox.isOwner(port.loop());
     if (!ended.getAndSet(true)) {
       Recovery.execute(executor, cancel);
     }
@@ -106,6 +119,7 @@ public final class StreamSender extends DrainLoop implements Flow.Subscriber<Obj
       throttle.forget(resume);
     }
     holdback.stop();
+    spare.stop();
   }
 
   private void cancelSubscription() {

@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  * time, so slow subscribers never stop the others. Guarded by its own monitor.
  */
 final class Window {
-  static final int LARGEST = 256 << 10;
+  /** The size on a short link. Only {@link WindowGrowth} takes a window beyond it. */
+  static final int USUAL = 256 << 10;
+
+  /** The size that no window passes, whatever the link and the memory. */
+  static final int LARGEST = 256 << 20;
 
   /** An item that costs no more than this is sent without asking. */
   static final int SMALL_ITEM = 1 << 10;
@@ -31,7 +35,7 @@ final class Window {
    */
   private static final int ITEMS_TO_JUDGE_SIZE = 4;
 
-  private final StreamBudget room;
+  private final StreamBudget budget;
   private final Budget.@Nullable Share sender;
 
   /** What the peer may still send. Its last item takes this below zero. */
@@ -39,6 +43,10 @@ final class Window {
 
   private long held;
   private long reserved;
+
+  /** The part of what is reserved that only a grown window has. */
+  private long reservedByGrowth;
+
   private long taken;
   private long arrived;
   private int largestItem;
@@ -46,19 +54,26 @@ final class Window {
   /** The cost of the item that has been admitted by {@link #reserveFor} and has yet to come. */
   private int admitted;
 
+  private @Nullable WindowGrowth growth;
+  private boolean hasGrown;
   private boolean headStart;
   private int size;
   private boolean ended;
   private boolean closed;
   private @Nullable Reference<?> watch;
 
-  Window(StreamBudget room, Budget.@Nullable Share sender) {
+  Window(StreamBudget budget, Budget.@Nullable Share sender) {
     this.sender = sender;
-    this.room = room;
+    this.budget = budget;
   }
 
   static int cost(Payload item) {
     return item.size() + ITEM_BYTES;
+  }
+
+  /** From now on the window may grow, as far as this link needs. */
+  synchronized void follow(RoundTrip link) {
+    growth = new WindowGrowth(link);
   }
 
   /** Counts an item in. Returns false if it is far larger than was reserved, and does not fit. */
@@ -86,12 +101,12 @@ final class Window {
     if (sender != null && cost > SMALL_ITEM) {
       return sender.fits(cost);
     }
-    return room.memory.canOverdraw(cost);
+    return budget.memory.canOverdraw(cost);
   }
 
   private void charge(long bytes) {
     if (sender == null) {
-      room.memory.charge(bytes);
+      budget.memory.charge(bytes);
     } else {
       sender.charge(bytes);
     }
@@ -112,11 +127,9 @@ final class Window {
     long before = credit;
     if (!ended) {
       if (taken == 0) {
-        headStart = room.allowsHeadStart(wanted);
+        headStart = budget.allowsHeadStart(wanted);
       }
-      long earned = arrived < ITEMS_TO_JUDGE_SIZE ? 0 : min(LARGEST, GROWTH * taken);
-      long target = headStart ? LARGEST : earned;
-      size = (int) max(0, min(target, room.allowance(reserved) - largestItem));
+      resize(growth == null ? USUAL : growth.afterTaking(freed));
       if (size > held) {
         credit = max(credit, size - held);
       } else if (wanted && held == 0) {
@@ -127,9 +140,31 @@ final class Window {
     return (int) (credit - before);
   }
 
+  private void resize(long neededByLink) {
+    long earned = arrived < ITEMS_TO_JUDGE_SIZE ? 0 : min(USUAL, GROWTH * taken);
+    long usual = headStart ? USUAL : earned;
+    size = (int) max(0, min(usual, budget.allowance(reserved) - largestItem));
+    if (usual == USUAL && neededByLink > USUAL) {
+      size = (int) max(size, min(neededByLink, budget.allowanceToGrow(reserved) - largestItem));
+      hasGrown |= size > USUAL;
+    }
+  }
+
+  /** The sender will not use this much of its credit. */
+  synchronized void takeBack(int bytes) throws ProtocolException {
+    if (ended) {
+      return;
+    } else if (bytes > credit) {
+      throw new ProtocolException(
+          "a stream returned " + bytes + " bytes of credit, but had only " + credit);
+    }
+    credit -= bytes;
+    reserve();
+  }
+
   /** Reserves room for an item that the sender holds back, if there is enough. */
   synchronized boolean reserveFor(int cost) {
-    boolean fits = !ended && held + cost <= room.allowance(reserved);
+    boolean fits = !ended && held + cost <= max(reserved, budget.allowance(reserved));
     if (fits) {
       admitted = cost;
       reserve();
@@ -140,13 +175,15 @@ final class Window {
   /** The last item may overrun the credit, and is expected to be no larger than those before. */
   private void reserve() {
     long needed = held + (ended ? 0 : max(admitted, credit > 1 ? credit + largestItem : 0));
-    room.reserve(needed - reserved);
+    long byGrowth = hasGrown ? max(0, needed - USUAL - largestItem) : 0;
+    budget.reserve(needed - reserved, byGrowth - reservedByGrowth);
     reserved = needed;
+    reservedByGrowth = byGrowth;
   }
 
   /** How much the subscriber should take before the next {@link #refill}. */
   synchronized int batch() {
-    return size / 4;
+    return min(size / 4, USUAL);
   }
 
   synchronized boolean hasNoCredit() {
@@ -159,7 +196,7 @@ final class Window {
       ended = true;
       reserve();
       if (held > 0) {
-        watch = room.closeWhenCollected(stream, this);
+        watch = budget.closeWhenCollected(stream, this);
       }
     }
   }
@@ -172,7 +209,7 @@ final class Window {
     held = 0;
     reserve();
     if (watch != null) {
-      room.forget(watch);
+      budget.forget(watch);
     }
   }
 }

@@ -1,19 +1,16 @@
 package dev.writ.internal.stream;
 
+import static dev.writ.internal.stream.JoinedStream.UNDECODABLE;
+import static dev.writ.internal.stream.JoinedStream.UNENCODABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.writ.internal.codec.memory.HeldMemory;
 import dev.writ.internal.message.Budget;
 import dev.writ.internal.message.Payload;
-import dev.writ.internal.threads.Mailbox;
-import dev.writ.internal.transport.Outbox;
 import dev.writ.internal.transport.StreamThrottle;
-import dev.writ.rpc.Status;
 import dev.writ.rpc.Streams;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.ProtocolException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -28,14 +25,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/**
- * A {@link StreamSender} joined to a {@link StreamReceiver}. Each thread is a queue of tasks, and a
- * seed decides which runs next. An item is a number, and is sent as that many bytes.
- */
+/** A {@link JoinedStream} in which each thread is a queue, and a seed decides which runs next. */
 class StreamEndsTest {
   private static final int MIB = 1 << 20;
-  private static final int UNENCODABLE = -1;
-  private static final int UNDECODABLE = 13;
   private static final String COMPLETED = "completed";
 
   private final Random random = new Random(0);
@@ -47,118 +39,24 @@ class StreamEndsTest {
 
   private final Budget senderMemory = new Budget(16 * MIB);
   private final Budget receiverMemory = new Budget(4 * MIB);
-  private final SendPermits permits = new SendPermits(channel.eventLoop(), receiverMemory.limit());
-  private final StreamThrottle throttle = new StreamThrottle();
-  private final StreamSender sender =
-      new StreamSender(
-          new Sending(), publisherThread::add, throttle, new StreamBudget(senderMemory));
-  private final StreamReceiver receiver =
-      new StreamReceiver(
-          new Receiving(), subscriberThread::add, new StreamBudget(receiverMemory), null);
+  private final JoinedStream stream =
+      new JoinedStream(
+          new JoinedStream.Threads(
+              publisherThread::add,
+              sendingLoop::add,
+              receivingLoop::add,
+              sendingLoop::add,
+              subscriberThread::add,
+              channel.eventLoop()),
+          new StreamBudget(senderMemory),
+          new StreamBudget(receiverMemory),
+          new SendPermits(channel.eventLoop(), receiverMemory.limit()));
+  private final StreamThrottle throttle = stream.throttle;
+  private final StreamSender sender = stream.sender;
+  private final StreamReceiver receiver = stream.receiver;
   private final Recorder subscriber = new Recorder();
 
-  private int made;
-  private int sent;
   private boolean publisherCancelled;
-
-  private final class Sending implements StreamSender.Port {
-    @Override
-    public Payload encode(Object item) throws IOException {
-      made++;
-      if (item.equals(UNENCODABLE)) {
-        throw new IOException("cannot encode");
-      }
-      return Payload.of(new byte[(Integer) item]);
-    }
-
-    @Override
-    public void post(Mailbox.Task task) {
-      sendingLoop.add(task);
-    }
-
-    @Override
-    public void postQuestion(Mailbox.Task task) {
-      sendingLoop.add(task);
-    }
-
-    @Override
-    public Outbox.Queued send(Payload item) {
-      sent++;
-      receivingLoop.add(
-          () -> {
-            try {
-              receiver.offer(item);
-            } catch (IOException e) {
-              throw new UncheckedIOException(e);
-            }
-          });
-      return null;
-    }
-
-    @Override
-    public void ask(int bytes, Runnable admitted) {
-      receivingLoop.add(
-          () -> receiver.need(permits.newNeed(bytes, () -> sendingLoop.add(admitted))));
-    }
-
-    @Override
-    public void withdrawQuestion() {}
-
-    @Override
-    public boolean failsAfterItems() {
-      return true;
-    }
-
-    @Override
-    public void completed() {
-      sendingLoop.add(() -> receivingLoop.add(receiver::complete));
-    }
-
-    @Override
-    public void publisherFailed(Throwable thrown) {
-      sendingLoop.add(() -> receivingLoop.add(() -> receiver.fail(() -> thrown)));
-    }
-
-    @Override
-    public void encodingFailed(Throwable thrown) {
-      publisherFailed(thrown);
-    }
-  }
-
-  private final class Receiving implements StreamReceiver.Port {
-    @Override
-    public void subscribed(int credit) {
-      grant(credit);
-    }
-
-    @Override
-    public Object decode(Payload item, HeldMemory holder) throws IOException {
-      if (item.size() == UNDECODABLE) {
-        throw new IOException("cannot decode");
-      }
-      return item.size();
-    }
-
-    @Override
-    public void grant(int credit) {
-      sendingLoop.add(() -> sender.addCredit(credit));
-    }
-
-    @Override
-    public void reject(Status status, String reason) {
-      throw new AssertionError(reason);
-    }
-
-    @Override
-    public void cancelled() {
-      sendingLoop.add(sender::stop);
-    }
-
-    @Override
-    public Throwable decodingFailed(Throwable thrown) {
-      return thrown;
-    }
-  }
 
   /** Keeps the items, and then the failure's message or {@link #COMPLETED}. */
   private static final class Recorder implements Flow.Subscriber<Object> {
@@ -263,11 +161,11 @@ class StreamEndsTest {
   @Test
   void thePublisherStopsOneWindowAheadOfTheSubscriberAndIsCancelledWithIt() {
     startAnswering(() -> sender.onNext(500));
-    int ahead = made;
-    assertThat(ahead * 500).isBetween(Window.LARGEST / 2, Window.LARGEST);
+    int ahead = stream.made;
+    assertThat(ahead * 500).isBetween(Window.USUAL / 2, Window.USUAL);
 
     assertThat(request(5000)).hasSize(5000);
-    assertThat(made).isBetween(5000, 5000 + ahead + 1);
+    assertThat(stream.made).isBetween(5000, 5000 + ahead + 1);
 
     subscriber.subscription.cancel();
     settle();
@@ -277,7 +175,7 @@ class StreamEndsTest {
   @Test
   void anItemTooLargeToReserveRoomForStaysWithTheSenderUntilItIsWanted() {
     start(List.of(2 * MIB));
-    assertThat(sent).isZero();
+    assertThat(stream.sent).isZero();
     assertThat(senderMemory.used()).isGreaterThanOrEqualTo(2 * MIB);
 
     assertThat(request(1)).containsExactly(2 * MIB, COMPLETED);
@@ -288,8 +186,8 @@ class StreamEndsTest {
     start(List.of(2 * MIB));
     subscriber.subscription.cancel();
     settle();
-    assertThat(made).isOne();
-    assertThat(sent).isZero();
+    assertThat(stream.made).isOne();
+    assertThat(stream.sent).isZero();
   }
 
   @Test
@@ -297,7 +195,7 @@ class StreamEndsTest {
     throttle.enter(MIB);
     start(List.of(1));
     assertThat(request(1)).isEmpty();
-    assertThat(made).isZero();
+    assertThat(stream.made).isZero();
 
     throttle.leave(MIB, null);
     settle();
@@ -317,14 +215,14 @@ class StreamEndsTest {
 
   @Test
   void anItemThatCannotBeEncodedFailsTheStreamAndCancelsThePublisher() {
-    startAnswering(() -> sender.onNext(made == 0 ? 1 : UNENCODABLE));
+    startAnswering(() -> sender.onNext(stream.made == 0 ? 1 : UNENCODABLE));
     assertThat(request(5)).containsExactly(1, "cannot encode");
     assertThat(publisherCancelled).isTrue();
   }
 
   @Test
   void anItemThatCannotBeDecodedFailsTheStreamAndCancelsThePublisher() {
-    startAnswering(() -> sender.onNext(made == 1 ? UNDECODABLE : 1));
+    startAnswering(() -> sender.onNext(stream.made == 1 ? UNDECODABLE : 1));
     assertThat(request(5)).containsExactly(1, "cannot decode");
     assertThat(publisherCancelled).isTrue();
   }
@@ -356,6 +254,14 @@ class StreamEndsTest {
     assertThatThrownBy(() -> receiver.offer(Payload.empty()))
         .isInstanceOf(ProtocolException.class)
         .hasMessage("a stream item came without credit");
+  }
+
+  @Test
+  void aSenderCannotReturnMoreCreditThanItHas() {
+    startAnswering(() -> {});
+    assertThatThrownBy(() -> receiver.creditReturned(Window.USUAL + 1))
+        .isInstanceOf(ProtocolException.class)
+        .hasMessage("a stream returned 262145 bytes of credit, but had only 262144");
   }
 
   @Test

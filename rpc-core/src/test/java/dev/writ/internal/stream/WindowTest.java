@@ -16,11 +16,11 @@ class WindowTest {
   private static final int LIMIT = 64 << 20;
 
   private final Budget memory = new Budget(LIMIT);
-  private final StreamBudget room = new StreamBudget(memory);
+  private final StreamBudget budget = new StreamBudget(memory);
 
   /** A stream whose sender uses all its credit at once. */
   private final class Eager {
-    final Window window = new Window(room, null);
+    final Window window = new Window(budget, null);
     final int cost;
     long credit;
     int untaken;
@@ -61,29 +61,29 @@ class WindowTest {
 
     streams.forEach(stream -> stream.window.close());
     assertThat(memory.used()).isZero();
-    assertThat(new Window(room, null).refill(0, /* wanted= */ false)).isEqualTo(Window.LARGEST);
+    assertThat(new Window(budget, null).refill(0, /* wanted= */ false)).isEqualTo(Window.USUAL);
   }
 
   @Test
   void aBusyStreamGetsAFullWindowAmongManyIdleOnes() throws ProtocolException {
     for (int i = 0; i < 20_000; i++) {
-      new Window(room, null).refill(0, /* wanted= */ true);
+      new Window(budget, null).refill(0, /* wanted= */ true);
     }
     Eager busy = new Eager(1024);
     for (int i = 0; i < 100; i++) {
       busy.takeOne();
     }
-    assertThat(busy.untaken * 1024).isEqualTo(Window.LARGEST);
+    assertThat(busy.untaken * 1024).isEqualTo(Window.USUAL);
   }
 
   @Test
   void anItemIsRefusedOnlyIfItOverrunsBothItsCreditAndTheMemory() throws ProtocolException {
-    Window window = new Window(room, null);
+    Window window = new Window(budget, null);
     assertThatThrownBy(() -> window.arrive(100)).isInstanceOf(ProtocolException.class);
     window.refill(0, /* wanted= */ true);
     memory.charge(2L * LIMIT);
 
-    assertThat(window.arrive(Window.LARGEST / 2)).isTrue();
-    assertThat(window.arrive(2 * Window.LARGEST)).isFalse();
+    assertThat(window.arrive(Window.USUAL / 2)).isTrue();
+    assertThat(window.arrive(2 * Window.USUAL)).isFalse();
   }
 }

@@ -3,6 +3,7 @@ package dev.writ.internal.wire.writ;
 import dev.writ.internal.codec.value.PeerClasses;
 import dev.writ.internal.codec.value.Tuple;
 import dev.writ.internal.message.Payload;
+import dev.writ.internal.stream.RoundTrip;
 import dev.writ.internal.stream.SendPermits;
 import dev.writ.internal.transport.Assembly;
 import dev.writ.internal.transport.FrameReader;
@@ -54,6 +55,8 @@ abstract class NativeSession extends FrameReader implements Session, StreamFrame
   private @Nullable Map<Long, Runnable> needs;
 
   private @Nullable SendPermits permits;
+  private @Nullable RoundTrip roundTrip;
+  private boolean canReturnCredit;
 
   NativeSession(Link link, NativeWire wire, StreamFrames.Events streamEvents, int preambleRead) {
     super(link);
@@ -150,13 +153,18 @@ abstract class NativeSession extends FrameReader implements Session, StreamFrame
           sendControl(Frames.PONG, id, out -> {});
         }
       }
-      case Frames.PONG -> {}
+      case Frames.PONG -> roundTrip().answered(id);
       case Frames.CLASS -> {
         countDescription(fields);
         peerClasses.define(index(id, Integer.MAX_VALUE), Frames.readText(fields));
       }
       case Frames.END -> streamEvents.onEnd(id);
       case Frames.CREDIT -> credit(id, fields);
+      case Frames.RETURN -> {
+        if (streamEvents.onItem(id) instanceof ItemReceiver stream) {
+          stream.creditReturned(index(fields.readInt(), Integer.MAX_VALUE));
+        }
+      }
       case Frames.NEED -> need(id, index(fields.readInt(), Integer.MAX_VALUE));
       case Frames.ADMIT -> {
         Runnable admitted = needs == null ? null : needs.remove(id);
@@ -174,9 +182,10 @@ abstract class NativeSession extends FrameReader implements Session, StreamFrame
 
   private void credit(long id, ByteBuf fields) throws IOException {
     int bytes = index(fields.readInt(), Integer.MAX_VALUE);
-    if (needs == null && fields.isReadable() && fields.readBoolean()) {
+    if (fields.isReadable() && fields.readBoolean() && needs == null) {
       needs = new HashMap<>();
     }
+    canReturnCredit |= fields.isReadable() && fields.readBoolean();
     streamEvents.onCredit(id, bytes);
   }
 
@@ -294,7 +303,33 @@ abstract class NativeSession extends FrameReader implements Session, StreamFrame
 
   @Override
   public final void sendCredit(long callId, int bytes) {
-    sendInOrder(Frames.CREDIT, callId, out -> out.writeInt(bytes).writeBoolean(true));
+    sendInOrder(
+        Frames.CREDIT, callId, out -> out.writeInt(bytes).writeBoolean(true).writeBoolean(true));
+  }
+
+  @Override
+  public final boolean canReturnCredit() {
+    return canReturnCredit;
+  }
+
+  @Override
+  public final void sendReturn(long callId, int bytes) {
+    sendInOrder(Frames.RETURN, callId, out -> out.writeInt(bytes));
+  }
+
+  @Override
+  public final RoundTrip roundTrip() {
+    if (roundTrip == null) {
+      roundTrip = new RoundTrip(link.channel().eventLoop().ticker());
+    }
+    return roundTrip;
+  }
+
+  @Override
+  public final void measureRoundTrip() {
+    if (link.channel().isWritable()) { // Otherwise the ping would wait in a queue.
+      roundTrip().measure(id -> sendControl(Frames.PING, id, out -> {}));
+    }
   }
 
   @Override
