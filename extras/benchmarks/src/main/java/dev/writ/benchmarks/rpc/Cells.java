@@ -25,6 +25,7 @@ import static dev.writ.benchmarks.rpc.load.Payload.MIB_1;
 import static dev.writ.benchmarks.rpc.load.Payload.MIB_32;
 import static dev.writ.benchmarks.rpc.load.Payload.NESTED_MAPS;
 import static dev.writ.benchmarks.rpc.load.Payload.NON_ASCII;
+import static dev.writ.benchmarks.rpc.load.Payload.PURCHASE;
 import static dev.writ.benchmarks.rpc.load.Payload.RECORD;
 import static dev.writ.benchmarks.rpc.load.Payload.SHORT_STRINGS;
 import static dev.writ.benchmarks.rpc.load.Payload.SMALL;
@@ -53,6 +54,7 @@ final class Cells {
           cell("record-futures", "Record, 256 futures", RECORD, futures(256))
               .needing(Feature.MULTIPLEXING),
           cell("list", "List of 100 records, 64 callers", LIST, callers(64)),
+          cell("order", "Order with 10 beans, 64 callers", PURCHASE, callers(64)),
           cell("stream", "Stream of small items", SMALL, streams(1, 100_000))
               .needing(Feature.STREAMS),
           farStream("far", "64 KiB items", KIB_64),

@@ -1,6 +1,8 @@
 package dev.writ.benchmarks.rpc.load;
 
 import dev.writ.benchmarks.rpc.load.Order.Priority;
+import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +15,7 @@ public enum Payload {
   SMALL(Shape.SMALL, 1024),
   RECORD(Shape.ORDER, 1024),
   LIST(Shape.ORDERS, 16),
+  PURCHASE(Shape.PURCHASE, 256),
   KIB_64(Shape.BYTES, 4),
   MIB_1(Shape.BYTES, 2),
   MIB_32(Shape.BYTES, 2),
@@ -47,6 +50,7 @@ public enum Payload {
       case SMALL -> new Small(text(random, ASCII, 32), random.nextLong());
       case RECORD -> order(random);
       case LIST -> listOf(100, () -> order(random));
+      case PURCHASE -> purchase(random);
       case KIB_64 -> bytes(random, 64 << 10);
       case MIB_1 -> bytes(random, 1 << 20);
       case MIB_32 -> bytes(random, 32 << 20);
@@ -69,6 +73,22 @@ public enum Payload {
         1_700_000_000_000L + random.nextInt(),
         Priority.ALL.get(random.nextInt(Priority.ALL.size())),
         random.nextInt(10_000));
+  }
+
+  private static Purchase purchase(Random random) {
+    Supplier<LocalDate> date = () -> LocalDate.ofEpochDay(random.nextInt(20_000, 22_000));
+    Supplier<BigDecimal> amount = () -> BigDecimal.valueOf(random.nextInt(1_000_000), 2);
+    return new Purchase(
+        random.nextLong(1_000_000_000),
+        text(random, ASCII, 12),
+        date.get(),
+        date.get(),
+        amount.get(),
+        listOf(
+            10,
+            () ->
+                Line.of(
+                    text(random, ASCII, 20), random.nextInt(1, 100), amount.get(), date.get())));
   }
 
   private static String text(Random random, String alphabet, int length) {

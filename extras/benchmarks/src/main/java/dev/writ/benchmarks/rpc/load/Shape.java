@@ -8,6 +8,8 @@ public enum Shape {
   ORDER,
   /** A {@code List<Order>}. */
   ORDERS,
+  /** A {@link Purchase}. */
+  PURCHASE,
   /** A {@code byte[]}. */
   BYTES,
   /** A {@code List<String>}. */

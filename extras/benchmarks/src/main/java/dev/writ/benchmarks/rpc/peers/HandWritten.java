@@ -1,12 +1,16 @@
 package dev.writ.benchmarks.rpc.peers;
 
+import dev.writ.benchmarks.rpc.load.Line;
 import dev.writ.benchmarks.rpc.load.Order;
 import dev.writ.benchmarks.rpc.load.Order.Priority;
+import dev.writ.benchmarks.rpc.load.Purchase;
 import dev.writ.benchmarks.rpc.load.Shape;
 import dev.writ.benchmarks.rpc.load.Small;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -43,6 +47,7 @@ public abstract class HandWritten {
       case SMALL -> writeSmall((Small) value, out);
       case ORDER -> writeOrder((Order) value, out);
       case ORDERS -> writeOrders((List<?>) value, out);
+      case PURCHASE -> writePurchase((Purchase) value, out);
       case BYTES -> writeBytes((byte[]) value, out);
       case STRINGS -> writeStrings((List<?>) value, out);
       case MAPS -> writeMaps((Map<?, ?>) value, out);
@@ -57,6 +62,7 @@ public abstract class HandWritten {
           case SMALL -> new Small(in.readUTF(), in.readLong());
           case ORDER -> readOrder(in);
           case ORDERS -> readList(in, HandWritten::readOrder);
+          case PURCHASE -> readPurchase(in);
           case BYTES -> readBytes(in);
           case STRINGS -> readList(in, DataInput::readUTF);
           case MAPS -> readMap(in, inner -> readMap(inner, DataInput::readLong));
@@ -94,6 +100,48 @@ public abstract class HandWritten {
         in.readLong(),
         Priority.ALL.get(in.readByte()),
         in.readInt());
+  }
+
+  private static void writePurchase(Purchase purchase, DataOutput out) throws IOException {
+    out.writeLong(purchase.id());
+    out.writeUTF(purchase.customer());
+    out.writeInt((int) purchase.placed().toEpochDay());
+    out.writeInt((int) purchase.due().toEpochDay());
+    writeDecimal(purchase.total(), out);
+    out.writeInt(purchase.lines().size());
+    for (Line line : purchase.lines()) {
+      out.writeUTF(line.getProduct());
+      out.writeInt(line.getQuantity());
+      writeDecimal(line.getPrice(), out);
+      out.writeInt((int) line.getDelivery().toEpochDay());
+    }
+  }
+
+  private static void writeDecimal(BigDecimal number, DataOutput out) throws IOException {
+    out.writeLong(number.unscaledValue().longValueExact());
+    out.writeInt(number.scale());
+  }
+
+  private static Purchase readPurchase(DataInput in) throws IOException {
+    return new Purchase(
+        in.readLong(),
+        in.readUTF(),
+        readDate(in),
+        readDate(in),
+        readDecimal(in),
+        readList(in, HandWritten::readLine));
+  }
+
+  private static Line readLine(DataInput in) throws IOException {
+    return Line.of(in.readUTF(), in.readInt(), readDecimal(in), readDate(in));
+  }
+
+  private static BigDecimal readDecimal(DataInput in) throws IOException {
+    return BigDecimal.valueOf(in.readLong(), in.readInt());
+  }
+
+  private static LocalDate readDate(DataInput in) throws IOException {
+    return LocalDate.ofEpochDay(in.readInt());
   }
 
   private static void writeOrders(List<?> orders, DataOutput out) throws IOException {

@@ -7,11 +7,15 @@ import static com.google.protobuf.WireFormat.WIRETYPE_START_GROUP;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.WireFormat;
+import dev.writ.benchmarks.rpc.load.Line;
 import dev.writ.benchmarks.rpc.load.Order;
 import dev.writ.benchmarks.rpc.load.Order.Priority;
+import dev.writ.benchmarks.rpc.load.Purchase;
 import dev.writ.benchmarks.rpc.load.Shape;
 import dev.writ.benchmarks.rpc.load.Small;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,6 +34,7 @@ final class Protobuf {
       case SMALL -> writeSmall((Small) value, out);
       case ORDER -> writeOrder((Order) value, out);
       case ORDERS -> writeOrders((List<?>) value, out);
+      case PURCHASE -> writePurchase((Purchase) value, out);
       case BYTES -> out.writeByteArray(1, (byte[]) value);
       case STRINGS -> writeStrings((List<?>) value, out);
       case MAPS -> writeMaps((Map<?, ?>) value, out);
@@ -42,6 +47,7 @@ final class Protobuf {
       case SMALL -> new Small(field(in).readStringRequireUtf8(), field(in).readFixed64());
       case ORDER -> readOrder(in);
       case ORDERS -> readList(in, group -> endGroup(readOrder(group), group));
+      case PURCHASE -> readPurchase(in);
       case BYTES -> field(in).readByteArray();
       case STRINGS -> readList(in, CodedInputStream::readStringRequireUtf8);
       case MAPS -> readMap(in, group -> readMap(group, CodedInputStream::readFixed64));
@@ -87,6 +93,56 @@ final class Protobuf {
       writeOrder((Order) order, out);
       out.writeTag(1, WIRETYPE_END_GROUP);
     }
+  }
+
+  private static void writePurchase(Purchase purchase, CodedOutputStream out) throws IOException {
+    out.writeInt64(1, purchase.id());
+    out.writeString(2, purchase.customer());
+    out.writeInt64(3, purchase.placed().toEpochDay());
+    out.writeInt64(4, purchase.due().toEpochDay());
+    writeDecimal(5, purchase.total(), out);
+    for (Line line : purchase.lines()) {
+      out.writeTag(7, WIRETYPE_START_GROUP);
+      out.writeString(1, line.getProduct());
+      out.writeInt32(2, line.getQuantity());
+      writeDecimal(3, line.getPrice(), out);
+      out.writeInt64(5, line.getDelivery().toEpochDay());
+      out.writeTag(7, WIRETYPE_END_GROUP);
+    }
+  }
+
+  private static void writeDecimal(int field, BigDecimal number, CodedOutputStream out)
+      throws IOException {
+    out.writeInt64(field, number.unscaledValue().longValueExact());
+    out.writeInt32(field + 1, number.scale());
+  }
+
+  private static Purchase readPurchase(CodedInputStream in) throws IOException {
+    return new Purchase(
+        field(in).readInt64(),
+        field(in).readStringRequireUtf8(),
+        readDate(in),
+        readDate(in),
+        readDecimal(in),
+        readList(in, Protobuf::readLine));
+  }
+
+  private static Line readLine(CodedInputStream in) throws IOException {
+    return endGroup(
+        Line.of(
+            field(in).readStringRequireUtf8(),
+            field(in).readInt32(),
+            readDecimal(in),
+            readDate(in)),
+        in);
+  }
+
+  private static BigDecimal readDecimal(CodedInputStream in) throws IOException {
+    return BigDecimal.valueOf(field(in).readInt64(), field(in).readInt32());
+  }
+
+  private static LocalDate readDate(CodedInputStream in) throws IOException {
+    return LocalDate.ofEpochDay(field(in).readInt64());
   }
 
   private static void writeStrings(List<?> strings, CodedOutputStream out) throws IOException {

@@ -1,10 +1,14 @@
 package dev.writ.benchmarks.rpc.peers;
 
+import dev.writ.benchmarks.rpc.load.Line;
 import dev.writ.benchmarks.rpc.load.Order;
 import dev.writ.benchmarks.rpc.load.Order.Priority;
+import dev.writ.benchmarks.rpc.load.Purchase;
 import dev.writ.benchmarks.rpc.load.Shape;
 import dev.writ.benchmarks.rpc.load.Small;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +35,7 @@ final class ThriftStructs {
       case SMALL -> writeSmall((Small) value, field(out, 1, TType.STRUCT));
       case ORDER -> writeOrder((Order) value, field(out, 1, TType.STRUCT));
       case ORDERS -> writeOrders((List<?>) value, field(out, 1, TType.LIST));
+      case PURCHASE -> writePurchase((Purchase) value, field(out, 1, TType.STRUCT));
       case BYTES -> field(out, 1, TType.STRING).writeBinary(binary(value));
       case STRINGS -> writeStrings((List<?>) value, field(out, 1, TType.LIST));
       case MAPS -> writeMaps((Map<?, ?>) value, TType.MAP, field(out, 1, TType.MAP));
@@ -46,6 +51,7 @@ final class ThriftStructs {
           case SMALL -> endStruct(new Small(field(in).readString(), field(in).readI64()), in);
           case ORDER -> readOrder(in);
           case ORDERS -> readList(in, ThriftStructs::readOrder);
+          case PURCHASE -> readPurchase(in);
           case BYTES -> TBaseHelper.byteBufferToByteArray(in.readBinary());
           case STRINGS -> readList(in, TProtocol::readString);
           case MAPS -> readMap(in, inner -> readMap(inner, TProtocol::readI64));
@@ -104,6 +110,53 @@ final class ThriftStructs {
     for (Object order : orders) {
       writeOrder((Order) order, out);
     }
+  }
+
+  private static void writePurchase(Purchase purchase, TProtocol out) throws TException {
+    field(out, 1, TType.I64).writeI64(purchase.id());
+    field(out, 2, TType.STRING).writeString(purchase.customer());
+    field(out, 3, TType.I32).writeI32((int) purchase.placed().toEpochDay());
+    field(out, 4, TType.I32).writeI32((int) purchase.due().toEpochDay());
+    writeDecimal(5, purchase.total(), out);
+    field(out, 7, TType.LIST).writeListBegin(new TList(TType.STRUCT, purchase.lines().size()));
+    for (Line line : purchase.lines()) {
+      field(out, 1, TType.STRING).writeString(line.getProduct());
+      field(out, 2, TType.I32).writeI32(line.getQuantity());
+      writeDecimal(3, line.getPrice(), out);
+      field(out, 5, TType.I32).writeI32((int) line.getDelivery().toEpochDay());
+      out.writeFieldStop();
+    }
+    out.writeFieldStop();
+  }
+
+  private static void writeDecimal(int id, BigDecimal number, TProtocol out) throws TException {
+    field(out, id, TType.I64).writeI64(number.unscaledValue().longValueExact());
+    field(out, id + 1, TType.I32).writeI32(number.scale());
+  }
+
+  private static Purchase readPurchase(TProtocol in) throws TException {
+    return endStruct(
+        new Purchase(
+            field(in).readI64(),
+            field(in).readString(),
+            readDate(in),
+            readDate(in),
+            readDecimal(in),
+            readList(field(in), ThriftStructs::readLine)),
+        in);
+  }
+
+  private static Line readLine(TProtocol in) throws TException {
+    return endStruct(
+        Line.of(field(in).readString(), field(in).readI32(), readDecimal(in), readDate(in)), in);
+  }
+
+  private static BigDecimal readDecimal(TProtocol in) throws TException {
+    return BigDecimal.valueOf(field(in).readI64(), field(in).readI32());
+  }
+
+  private static LocalDate readDate(TProtocol in) throws TException {
+    return LocalDate.ofEpochDay(field(in).readI32());
   }
 
   private static void writeStrings(List<?> strings, TProtocol out) throws TException {

@@ -6,6 +6,7 @@ import dev.writ.benchmarks.rpc.load.Condition;
 import dev.writ.benchmarks.rpc.load.Framework;
 import dev.writ.benchmarks.rpc.load.Order;
 import dev.writ.benchmarks.rpc.load.Payload;
+import dev.writ.benchmarks.rpc.load.Purchase;
 import dev.writ.benchmarks.rpc.load.Shape;
 import dev.writ.benchmarks.rpc.load.Small;
 import dev.writ.rpc.NonBlocking;
@@ -26,6 +27,8 @@ public final class WritRecords implements Framework {
     Order order(Order request);
 
     List<Order> orders(List<Order> request);
+
+    Purchase purchase(Purchase request);
 
     byte[] bytes(byte[] request);
 
@@ -81,6 +84,7 @@ public final class WritRecords implements Framework {
         case SMALL -> request -> proxy.small((Small) request);
         case ORDER -> request -> proxy.order((Order) request);
         case ORDERS -> request -> proxy.orders((List<Order>) request);
+        case PURCHASE -> request -> proxy.purchase((Purchase) request);
         case BYTES -> request -> proxy.bytes((byte[]) request);
         case STRINGS -> request -> proxy.strings((List<String>) request);
         case MAPS -> request -> proxy.maps((Map<String, Map<String, Long>>) request);
@@ -131,6 +135,11 @@ public final class WritRecords implements Framework {
 
     @Override
     public List<Order> orders(List<Order> request) {
+      return condition.handle(request);
+    }
+
+    @Override
+    public Purchase purchase(Purchase request) {
       return condition.handle(request);
     }
 
@@ -195,6 +204,12 @@ public final class WritRecords implements Framework {
     @Override
     @NonBlocking
     public List<Order> orders(List<Order> request) {
+      return request;
+    }
+
+    @Override
+    @NonBlocking
+    public Purchase purchase(Purchase request) {
       return request;
     }
 
