@@ -104,6 +104,25 @@
               </systemPropertyVariables>
             </configuration>
           </execution>
+          <!-- Some tests again, in shared memory. bin/test-rings runs them all that way. -->
+          <execution>
+            <id>rings</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>StreamsTest</include>
+                <include>ValuesTest</include>
+              </includes>
+              <reportNameSuffix>rings</reportNameSuffix>
+              <systemPropertyVariables>
+                <writ.sharing.always>true</writ.sharing.always>
+                <writ.testkit.unixSockets>true</writ.testkit.unixSockets>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

@@ -47,6 +47,9 @@ module dev.writ.core {
   exports dev.writ.internal.transport to
       dev.writ.client,
       dev.writ.server;
+  exports dev.writ.internal.ring to
+      dev.writ.client,
+      dev.writ.server;
   exports dev.writ.internal.hadoop to
       dev.writ.client,
       dev.writ.server;
@@ -67,7 +70,8 @@ module dev.writ.core {
       dev.writ.server;
   exports dev.writ.internal.wire to
       dev.writ.client,
-      dev.writ.server;
+      dev.writ.server,
+      dev.writ.testkit;
   exports dev.writ.internal.wire.writ to
       dev.writ.client,
       dev.writ.server;

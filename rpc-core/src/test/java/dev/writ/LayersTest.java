@@ -28,6 +28,7 @@ class LayersTest {
           "threads",
           "message",
           "transport",
+          "ring",
           "hadoop",
           "protocol",
           "schema",

@@ -8,6 +8,7 @@ import dev.writ.internal.codec.value.Values;
 import dev.writ.internal.hadoop.StatedUser;
 import dev.writ.internal.message.Budget;
 import dev.writ.internal.protocol.ProtocolModel;
+import dev.writ.internal.ring.SharedConnections;
 import dev.writ.internal.security.ClientPolicy;
 import dev.writ.internal.stream.StreamBudget;
 import dev.writ.internal.threads.IoLoops;
@@ -58,6 +59,7 @@ final class ClientRuntime {
   final Set<Channel> channels = ConcurrentHashMap.newKeySet();
 
   final CallbackPool callbacks = new CallbackPool();
+  final SharedConnections sharedConnections;
 
   private final @Nullable Runnable stopRenewal;
   private final Values values;
@@ -94,6 +96,7 @@ final class ClientRuntime {
     connectionBytes = new Budget(2 * argumentBytes.limit()); // Unsent arguments count here again.
     itemBytes = new Budget(limits.bufferedBytes());
     streams = new StreamBudget(itemBytes);
+    sharedConnections = new SharedConnections(settings.maxSharedConnections(), callbacks);
     values = settings.values();
     nativeWire = new NativeWire(values);
     clock = settings.clock();

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import com.google.common.base.Throwables;
 import com.google.common.primitives.Ints;
 import dev.writ.internal.message.Failure;
+import dev.writ.internal.ring.ClientSharing;
 import dev.writ.internal.threads.IoLoops;
 import dev.writ.internal.wire.HandshakeException;
 import dev.writ.rpc.Status;
@@ -67,7 +68,7 @@ final class Dialer {
           .addListener(
               connect -> {
                 if (connect.isSuccess()) {
-                  new Connection(channel, endpoint).start();
+                  open(channel);
                   return;
                 }
                 var unused = channel.close();
@@ -80,6 +81,14 @@ final class Dialer {
     } catch (Throwable e) {
       fail(e);
     }
+  }
+
+  private void open(Channel channel) {
+    Connection connection = new Connection(channel, endpoint);
+    if (endpoint.address instanceof ServerAddress.Unix socket) {
+      ClientSharing.install(connection, router.runtime.sharedConnections, socket.path());
+    }
+    connection.start();
   }
 
   private void fail(Throwable cause) {

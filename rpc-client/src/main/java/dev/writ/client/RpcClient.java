@@ -83,8 +83,14 @@ public final class RpcClient implements AutoCloseable {
    *
    * @param calls those under way, whether sent or waiting for a connection
    * @param bufferedBytes the size of their arguments, and of stream items not yet taken
+   * @param sharedConnections those of the connections that use shared memory
    */
-  public record Load(int connections, long calls, long bufferedBytes) {}
+  public record Load(int connections, long calls, long bufferedBytes, int sharedConnections) {
+    /** The load of a client that shares no memory. */
+    public Load(int connections, long calls, long bufferedBytes) {
+      this(connections, calls, bufferedBytes, 0);
+    }
+  }
 
   /** Numbers for gauges. */
   public Load load() {
@@ -92,7 +98,8 @@ public final class RpcClient implements AutoCloseable {
     return new Load(
         runtime.channels.size(),
         runtime.calls.used(),
-        runtime.argumentBytes.used() + runtime.itemBytes.used());
+        runtime.argumentBytes.used() + runtime.itemBytes.used(),
+        runtime.sharedConnections.count());
   }
 
   /**
@@ -188,6 +195,15 @@ public final class RpcClient implements AutoCloseable {
      */
     public Builder maxBufferedBytes(long bytes) {
       shared.maxBufferedBytes(bytes);
+      return this;
+    }
+
+    /**
+     * How many busy connections over Unix sockets may move to shared memory, of which each takes 1
+     * MiB; 64 by default. With 0, all stay on their sockets.
+     */
+    public Builder maxSharedConnections(int connections) {
+      shared.maxSharedConnections(connections);
       return this;
     }
 

@@ -27,7 +27,7 @@ class CorpusTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"native-wire, 20", "hadoop-wire, 14", "writables, 14", "values, 30"})
+  @CsvSource({"native-wire, 20", "hadoop-wire, 14", "writables, 14", "values, 30", "rings, 4"})
   void savedInputsDoNoHarm(String name, int seedsThatReachAValue) throws IOException {
     Target target = Fuzzer.warmed(name);
     assertThat(target.seeds().stream().filter(target::run))

@@ -1,10 +1,11 @@
 package dev.writ.fuzz;
 
+import dev.writ.internal.ring.RingTarget;
 import java.io.IOException;
 import java.util.List;
 
 /** Parsers that are fuzzed together. */
-interface Target {
+public interface Target {
   /** Feeds them one input, and tells whether a whole value came out. A throw is a finding. */
   boolean run(byte[] input);
 
@@ -17,6 +18,7 @@ interface Target {
       case "hadoop-wire" -> WireTarget.ofHadoopWire();
       case "writables" -> new WritablesTarget();
       case "values" -> new ValuesTarget();
+      case "rings" -> new RingTarget();
       default -> throw new IllegalArgumentException("There is no fuzz target " + name);
     };
   }

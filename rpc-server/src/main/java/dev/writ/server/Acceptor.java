@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.writ.internal.base.Time;
+import dev.writ.internal.ring.ServerSharing;
 import dev.writ.internal.security.HandshakePool;
 import dev.writ.internal.threads.IoLoops;
 import dev.writ.internal.threads.Unloading;
@@ -13,7 +14,6 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.socket.SocketChannel;
 import java.io.IOException;
-import java.net.BindException;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,11 +24,11 @@ final class Acceptor {
   private final @Nullable HandshakePool handshakes;
   private final IoLoops loops;
   private final Set<ServerConnection> open = ConcurrentHashMap.newKeySet();
-  private final ListenAddress.Listening listening;
+  private final Listeners listeners;
   private volatile boolean draining;
 
   Acceptor(
-      ListenAddress wanted,
+      List<ListenAddress> wanted,
       boolean mayBePublic,
       @Nullable HandshakePool handshakes,
       List<ServerWire> wires,
@@ -45,20 +45,15 @@ final class Acceptor {
         };
     try {
       ServerBootstrap bootstrap = new ServerBootstrap().group(loops.group());
-      listening = wanted.listen(bootstrap.childHandler(initializer), mayBePublic);
-    } catch (IOException e) {
-      loops.close();
-      throw (IOException)
-          new BindException("Cannot listen on " + wanted.target() + ": " + e.getMessage())
-              .initCause(e);
-    } catch (RuntimeException e) {
+      listeners = new Listeners(wanted, bootstrap.childHandler(initializer), mayBePublic);
+    } catch (IOException | RuntimeException e) {
       loops.close();
       throw e;
     }
   }
 
-  ListenAddress address() {
-    return listening.address();
+  List<ListenAddress> addresses() {
+    return listeners.addresses();
   }
 
   int connections() {
@@ -70,6 +65,7 @@ final class Acceptor {
       tcp.config().setKeepAlive(true); // Finds the idle clients that have vanished.
     }
     ServerConnection connection = new ServerConnection(channel, wires, runtime, this::remove);
+    ServerSharing.install(connection, runtime.sharedConnections);
     channel.pipeline().addLast(connection);
     if (handshakes != null) {
       CallerRights.guard(connection, handshakes);
@@ -88,7 +84,7 @@ final class Acceptor {
   /** Stops listening and lets the connections finish. Those left at the deadline are cut. */
   void drain(long deadline) {
     draining = true;
-    listening.stop().run();
+    listeners.stop();
     open.forEach(connection -> connection.post(connection.drain::begin));
     if (!awaitNone(deadline)) {
       open.forEach(connection -> connection.post(connection.drain::terminate));

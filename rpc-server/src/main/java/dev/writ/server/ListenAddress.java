@@ -1,6 +1,7 @@
 package dev.writ.server;
 
 import com.google.common.net.HostAndPort;
+import dev.writ.internal.ring.ServerSharing;
 import dev.writ.internal.threads.IoLoops;
 import dev.writ.internal.transport.UnixListener;
 import dev.writ.internal.wire.UnixTargets;
@@ -60,6 +61,7 @@ sealed interface ListenAddress {
     @Override
     public Listening listen(ServerBootstrap bootstrap, boolean mayBePublic) throws IOException {
       UnixListener listener = UnixListener.bind(path);
+      ServerSharing.allowAt(path, bootstrap);
       ChannelFactory<ServerChannel> factory = listener::channel;
       // Clients may be waiting already, and must not be accepted before the pipeline is complete.
       bootstrap.channelFactory(factory).option(ChannelOption.AUTO_READ, false);

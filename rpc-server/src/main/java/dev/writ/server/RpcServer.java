@@ -32,13 +32,14 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Serves implementations of interfaces on one port, and keeps the JVM alive until it is closed.
- * Handlers run concurrently and may block. Thread-safe.
+ * Serves implementations of interfaces, and keeps the JVM alive until it is closed. Handlers run
+ * concurrently and may block. Thread-safe.
  *
  * <pre>{@code
  * RpcServer server = RpcServer.builder().bind("127.0.0.1", 9000).serve(Greeter.class, greeter).start();
@@ -74,7 +75,7 @@ public final class RpcServer implements AutoCloseable {
         security == null ? null : new HandshakePool(security, wires, all, runtime.limits);
     boolean mayBePublic = builder.insecure || (handshakes != null && handshakes.authenticates());
     try (Unloading.NettyScope unused = Unloading.enterNetty()) {
-      acceptor = new Acceptor(builder.address, mayBePublic, handshakes, wires, runtime);
+      acceptor = new Acceptor(builder.addresses(), mayBePublic, handshakes, wires, runtime);
     }
   }
 
@@ -86,15 +87,20 @@ public final class RpcServer implements AutoCloseable {
   /**
    * The TCP port, which is how to learn a free one that was picked for port 0.
    *
-   * @throws IllegalStateException if the server listens on a Unix domain socket
+   * @throws IllegalStateException if the server listens only on Unix domain sockets
    */
   public int port() {
-    return acceptor.address().port();
+    return acceptor.addresses().get(0).port();
   }
 
   /** The string by which clients reach this server. */
   public String target() {
-    return acceptor.address().target();
+    return targets().get(0);
+  }
+
+  /** The {@link #target}, and then that of each socket that {@link Builder#alsoBind} has added. */
+  public List<String> targets() {
+    return acceptor.addresses().stream().map(ListenAddress::target).toList();
   }
 
   /**
@@ -113,9 +119,21 @@ public final class RpcServer implements AutoCloseable {
    * @param bufferedBytes the size of requests, untaken stream items and unsent replies
    * @param refusedCalls how many, since the start, were turned away for load or size, or expired,
    *     before a handler ran
+   * @param sharedConnections those of the connections that use shared memory
    */
   public record Load(
-      int connections, long calls, long queuedCalls, long bufferedBytes, long refusedCalls) {}
+      int connections,
+      long calls,
+      long queuedCalls,
+      long bufferedBytes,
+      long refusedCalls,
+      int sharedConnections) {
+    /** The load of a server that shares no memory. */
+    public Load(
+        int connections, long calls, long queuedCalls, long bufferedBytes, long refusedCalls) {
+      this(connections, calls, queuedCalls, bufferedBytes, refusedCalls, 0);
+    }
+  }
 
   /** Numbers for gauges. */
   public Load load() {
@@ -124,7 +142,8 @@ public final class RpcServer implements AutoCloseable {
         runtime.calls.used(),
         Math.max(0, runtime.queued.sum()),
         runtime.replyBudget.buffered(),
-        runtime.refused.sum());
+        runtime.refused.sum(),
+        runtime.sharedConnections.count());
   }
 
   /** Adds an action that {@link #close} runs first, while calls are still accepted. */
@@ -192,6 +211,7 @@ public final class RpcServer implements AutoCloseable {
     private final SharedSettings shared = new SharedSettings();
     private final List<Map.Entry<Class<?>, Object>> served = new ArrayList<>();
     private ListenAddress address = new ListenAddress.Tcp("127.0.0.1", 0);
+    private final List<ListenAddress> furtherAddresses = new ArrayList<>();
     private @Nullable ServerSecurity security;
     private boolean insecure;
     private @Nullable Integer handlerThreads;
@@ -214,6 +234,19 @@ public final class RpcServer implements AutoCloseable {
     public Builder bind(Path socket) {
       address = new ListenAddress.Unix(socket.toAbsolutePath());
       return this;
+    }
+
+    /**
+     * Listens on this Unix domain socket as well as where {@code bind} says. All clients get the
+     * same services, security and limits.
+     */
+    public Builder alsoBind(Path socket) {
+      furtherAddresses.add(new ListenAddress.Unix(socket.toAbsolutePath()));
+      return this;
+    }
+
+    private List<ListenAddress> addresses() {
+      return Stream.concat(Stream.of(address), furtherAddresses.stream()).toList();
     }
 
     /**
@@ -331,6 +364,15 @@ public final class RpcServer implements AutoCloseable {
      */
     public Builder maxBufferedBytes(long bytes) {
       shared.maxBufferedBytes(bytes);
+      return this;
+    }
+
+    /**
+     * How many busy connections over Unix sockets may move to shared memory, of which each takes 1
+     * MiB; 64 by default. With 0, all stay on their sockets.
+     */
+    public Builder maxSharedConnections(int connections) {
+      shared.maxSharedConnections(connections);
       return this;
     }
 

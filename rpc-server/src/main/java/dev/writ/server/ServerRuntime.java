@@ -5,6 +5,7 @@ import dev.writ.internal.call.SharedSettings;
 import dev.writ.internal.message.Budget;
 import dev.writ.internal.message.Buffers;
 import dev.writ.internal.protocol.RemoteMethod;
+import dev.writ.internal.ring.SharedConnections;
 import dev.writ.internal.stream.StreamBudget;
 import dev.writ.internal.threads.WorkerPool;
 import dev.writ.rpc.Interceptor;
@@ -33,6 +34,7 @@ final class ServerRuntime {
   final ReplyCache replies;
   final HandlerLog handlerLog = new HandlerLog();
   final SlowCalls slowCalls;
+  final SharedConnections sharedConnections;
   final LongAdder queued = new LongAdder();
   final LongAdder refused = new LongAdder();
 
@@ -61,6 +63,7 @@ final class ServerRuntime {
     abandoned = new AbandonedArguments(memory.limit());
     handlers = new HandlerThreads(handlerThreads, executor);
     callbacks = new WorkerPool("writ-server-callback", WorkerPool.AS_MANY_AS_BLOCK);
+    sharedConnections = new SharedConnections(settings.maxSharedConnections(), callbacks);
     slowCalls = new SlowCalls(slowCall, callbacks);
     replies = new ReplyCache(heap / 32, clock::nanoTime);
   }

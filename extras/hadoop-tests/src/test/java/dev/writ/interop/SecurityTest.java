@@ -38,6 +38,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -147,6 +149,27 @@ class SecurityTest {
     String target = "localhost:" + writServer(demanding(level));
     assertThat(Desk.check(desk(target, alice("desk/_HOST@WRIT.TEST").protection(level))))
         .isEqualTo(Kdc.ALICE);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void kerberosProtectsAConnectionInSharedMemory(@TempDir Path folder) throws IOException {
+    System.setProperty("writ.sharing.always", "true");
+    try (RpcServer server =
+            RpcServer.builder()
+                .bind(folder.resolve("s"))
+                .serve(Desk.class, new Clerk())
+                .security(demanding(Protection.INTEGRITY).build())
+                .start();
+        RpcClient client =
+            RpcClient.builder()
+                .security(alice(SERVICE).protection(Protection.INTEGRITY).build())
+                .build()) {
+      assertThat(Desk.check(client.proxy(Desk.class, server.target()))).isEqualTo(Kdc.ALICE);
+      assertThat(server.load().sharedConnections()).isOne();
+    } finally {
+      System.clearProperty("writ.sharing.always");
+    }
   }
 
   @Test

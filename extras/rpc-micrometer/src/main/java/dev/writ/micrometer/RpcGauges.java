@@ -26,6 +26,9 @@ public final class RpcGauges {
       Stream.of(
               Gauge.builder("writ.server.connections", server, s -> s.load().connections())
                   .description("Open connections"),
+              Gauge.builder(
+                      "writ.server.connections.shared", server, s -> s.load().sharedConnections())
+                  .description("Connections that use shared memory"),
               Gauge.builder("writ.server.calls", server, s -> s.load().calls())
                   .description("Calls that are queued or running"),
               Gauge.builder("writ.server.calls.queued", server, s -> s.load().queuedCalls())
@@ -48,6 +51,9 @@ public final class RpcGauges {
         Stream.of(
                 Gauge.builder("writ.client.connections", client, c -> c.load().connections())
                     .description("Open connections"),
+                Gauge.builder(
+                        "writ.client.connections.shared", client, c -> c.load().sharedConnections())
+                    .description("Connections that use shared memory"),
                 Gauge.builder("writ.client.calls", client, c -> c.load().calls())
                     .description("Calls under way"),
                 Gauge.builder("writ.client.buffered", client, c -> c.load().bufferedBytes())

@@ -33,6 +33,7 @@ import io.opentelemetry.sdk.trace.export.SimpleSpanProcessor;
 import io.opentelemetry.sdk.trace.export.SpanExporter;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -45,6 +46,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -265,6 +269,27 @@ class RpcObservationsTest {
     assertThat(gauge("writ.client.calls")).isOne();
     order.cancel(false);
     await().until(() -> gauge("writ.server.calls") == 0 && gauge("writ.client.calls") == 0);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void gaugesCountTheConnectionsThatShareMemory(@TempDir Path folder) throws IOException {
+    System.setProperty("writ.sharing.always", "true");
+    try (RpcServer local =
+        RpcServer.builder().bind(folder.resolve("s")).serve(Sink.class, bytes -> {}).start()) {
+      RpcGauges.of(local).bindTo(meters);
+      RpcGauges.of(client, "main").bindTo(meters);
+      assertThat(gauge("writ.server.connections.shared")).isZero();
+      client.proxy(Sink.class, local.target()).take(new byte[1]);
+      assertThat(gauge("writ.client.connections.shared")).isOne();
+      assertThat(gauge("writ.server.connections.shared")).isOne();
+    } finally {
+      System.clearProperty("writ.sharing.always");
+    }
+  }
+
+  interface Sink {
+    void take(byte[] bytes);
   }
 
   private double gauge(String name) {

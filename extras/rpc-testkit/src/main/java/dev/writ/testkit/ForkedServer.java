@@ -3,9 +3,11 @@ package dev.writ.testkit;
 import static java.util.stream.Collectors.joining;
 
 import io.netty.util.ResourceLeakDetector;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
@@ -46,6 +48,12 @@ public final class ForkedServer extends TestServer {
   /** Sets a system property in the server's JVM, which is how a set-up gets its parameters. */
   public ForkedServer property(String name, Object value) {
     return jvmOptions("-D" + name + "=" + value);
+  }
+
+  @Override
+  public synchronized ForkedServer onUnixSocket() {
+    super.onUnixSocket();
+    return this;
   }
 
   /** Also resumes a paused server. */
@@ -104,7 +112,7 @@ public final class ForkedServer extends TestServer {
   }
 
   @Override
-  Address launch(int port) {
+  Address launch(int port, @Nullable Path socket) {
     List<String> options = new ArrayList<>();
     // In a short test, the optimizing compiler costs more than it saves.
     options.add("-XX:TieredStopAtLevel=1");
@@ -114,6 +122,9 @@ public final class ForkedServer extends TestServer {
         "-D%s=%s".formatted("io.netty.leakDetection.level", ResourceLeakDetector.getLevel()));
     if (ForkedServer.class.desiredAssertionStatus()) {
       options.add("-ea:dev.writ...");
+    }
+    if (socket != null) {
+      options.add("-D%s=%s".formatted(ServerMain.SOCKET, socket));
     }
     options.addAll(jvmOptions);
     ServerProcess process = ServerProcess.launch(options, port, classNames);

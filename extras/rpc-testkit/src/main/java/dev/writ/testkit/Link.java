@@ -2,7 +2,6 @@ package dev.writ.testkit;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.Socket;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -26,21 +25,19 @@ final class Link {
   /** Gives the receiver time to read a segment before the next one joins it. */
   private static final long SEGMENT_GAP_NANOS = 50_000;
 
-  private final Socket client;
-  private final Socket server;
+  private final RelayedSocket client;
+  private final RelayedSocket server;
   private final Consumer<Link> onCut;
   private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("relay"));
   private final AtomicInteger openDirections = new AtomicInteger(2);
 
-  Link(Socket client, Socket server, Consumer<Link> onCut) {
+  Link(RelayedSocket client, RelayedSocket server, Consumer<Link> onCut) {
     this.client = client;
     this.server = server;
     this.onCut = onCut;
   }
 
-  void start(Faults toServer, Faults toClient) throws IOException {
-    client.setTcpNoDelay(true);
-    server.setTcpNoDelay(true);
+  void start(Faults toServer, Faults toClient) {
     try {
       for (Pipe pipe :
           List.of(new Pipe(client, server, toServer), new Pipe(server, client, toClient))) {
@@ -69,13 +66,13 @@ final class Link {
 
   /** One direction. {@code silenced} belongs to the writing thread. */
   private final class Pipe {
-    private final Socket source;
-    private final Socket sink;
+    private final RelayedSocket source;
+    private final RelayedSocket sink;
     private final Faults faults;
     private final BlockingQueue<Chunk> queue = new ArrayBlockingQueue<>(QUEUED_CHUNKS);
     private boolean silenced;
 
-    Pipe(Socket source, Socket sink, Faults faults) {
+    Pipe(RelayedSocket source, RelayedSocket sink, Faults faults) {
       this.source = source;
       this.sink = sink;
       this.faults = faults;
@@ -97,7 +94,7 @@ final class Link {
 
     private int readOrEnd(byte[] buffer) {
       try {
-        return Math.max(0, source.getInputStream().read(buffer));
+        return Math.max(0, source.read(buffer));
       } catch (IOException reset) {
         return 0;
       }
@@ -138,7 +135,7 @@ final class Link {
             cut();
           }
           default -> {
-            sink.getOutputStream().write(bytes, sent, admitted);
+            sink.write(bytes, sent, admitted);
             sent += admitted;
           }
         }

@@ -3,6 +3,7 @@ package dev.writ.testkit;
 import static com.google.common.base.Throwables.throwIfUnchecked;
 
 import dev.writ.server.RpcServer;
+import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,12 @@ public final class LocalServer extends TestServer {
 
   public static <T> LocalServer serving(Class<T> protocol, T implementation) {
     return of(server -> server.serve(protocol, implementation));
+  }
+
+  @Override
+  public synchronized LocalServer onUnixSocket() {
+    super.onUnixSocket();
+    return this;
   }
 
   @Override
@@ -43,11 +50,11 @@ public final class LocalServer extends TestServer {
   }
 
   @Override
-  Address launch(int port) {
+  Address launch(int port, @Nullable Path socket) {
     try {
-      RpcServer server = serve(setup, port);
+      RpcServer server = serve(setup, port, socket);
       running.set(server);
-      return new Address(server.port(), server.target());
+      return Address.of(server, socket);
     } catch (Exception e) {
       throwIfUnchecked(e);
       throw new IllegalStateException("The server did not start: " + e, e);

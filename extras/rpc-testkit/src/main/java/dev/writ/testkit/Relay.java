@@ -5,14 +5,18 @@ import static com.google.common.util.concurrent.Uninterruptibles.joinUninterrupt
 
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
+import dev.writ.internal.wire.UnixTargets;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * A TCP relay on loopback that stands between clients and one server and misbehaves on request.
@@ -31,7 +35,7 @@ public final class Relay implements AutoCloseable {
   private static final int BACKLOG = 1024;
 
   private final String scheme;
-  private final HostAndPort server;
+  private final Supplier<SocketAddress> server;
   private final ServerSocket listener;
   private final Faults toServer = new Faults();
   private final Faults toClient = new Faults();
@@ -39,14 +43,18 @@ public final class Relay implements AutoCloseable {
   private final Thread acceptor;
   private int accepted;
 
-  private Relay(String scheme, HostAndPort server, InetSocketAddress at) throws IOException {
+  private Relay(String scheme, Supplier<SocketAddress> server, InetSocketAddress at)
+      throws IOException {
     this.scheme = scheme;
     this.server = server;
     this.listener = new ServerSocket(at.getPort(), BACKLOG, at.getAddress());
     this.acceptor = Daemons.start("relay-" + listener.getLocalPort(), this::acceptUntilClosed);
   }
 
-  /** Starts a relay to {@code host:port}, which may have a scheme such as {@code hadoop://}. */
+  /**
+   * Starts a relay to {@code unix:///path}, or to {@code host:port}, which may have a scheme such
+   * as {@code hadoop://}.
+   */
   public static Relay to(String target) throws IOException {
     return to(target, new InetSocketAddress(InetAddresses.forString(LOOPBACK), 0));
   }
@@ -57,13 +65,19 @@ public final class Relay implements AutoCloseable {
         !at.isUnresolved() && at.getAddress().isLoopbackAddress(),
         "A relay listens on loopback, but was given %s",
         at);
+    if (target.startsWith(UnixTargets.PREFIX)) {
+      return new Relay("", () -> UnixDomainSocketAddress.of(UnixTargets.pathOf(target)), at);
+    }
     String address = target.replaceFirst("^[a-z]+://", "");
     HostAndPort server = HostAndPort.fromString(address);
     checkArgument(server.hasPort(), "A relay needs one host:port, but was given %s", target);
-    return new Relay(target.substring(0, target.length() - address.length()), server, at);
+    return new Relay(
+        target.substring(0, target.length() - address.length()),
+        () -> new InetSocketAddress(server.getHost(), server.getPort()),
+        at);
   }
 
-  /** What clients dial in place of the server, with the scheme that {@link #to} was given. */
+  /** What clients dial in place of the server, for the wire that {@link #to} was given. */
   public String target() {
     return scheme + InetAddresses.toUriString(listener.getInetAddress()) + ":" + port();
   }
@@ -161,14 +175,15 @@ public final class Relay implements AutoCloseable {
   }
 
   private void relay(Socket client) throws IOException {
-    Socket upstream = new Socket();
-    Link link = new Link(client, upstream, this::forget);
+    SocketAddress address = server.get();
+    RelayedSocket upstream = RelayedSocket.toConnectTo(address);
+    Link link = new Link(RelayedSocket.Tcp.of(client), upstream, this::forget);
     synchronized (this) {
       accepted++;
       links.add(link);
     }
     try {
-      upstream.connect(new InetSocketAddress(server.getHost(), server.getPort()));
+      upstream.connect(address);
       link.start(toServer, toClient);
     } catch (IOException e) {
       link.cut();

@@ -2,10 +2,13 @@ package dev.writ.testkit;
 
 import com.google.common.base.Throwables;
 import dev.writ.server.RpcServer;
+import dev.writ.testkit.TestServer.Address;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Constructor;
+import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * The JVM of a {@link ForkedServer}. Its arguments are a port, and then either a {@link
@@ -15,15 +18,20 @@ final class ServerMain {
   static final String LISTENING = "The forked server listens on port ";
   static final String LEAKED = "The forked server leaked. ";
 
+  /** The system property that holds the path of its Unix socket, if it has one. */
+  static final String SOCKET = "writ.testkit.socket";
+
   private ServerMain() {}
 
   public static void main(String[] args) {
     Daemons.start("parent-watch", ServerMain::haltWhenInputEnds);
     Leaks.reportTo(report -> System.out.println(LEAKED + report));
     try {
-      RpcServer server = TestServer.serve(setup(args), Integer.parseInt(args[0]));
+      Path socket = Optional.ofNullable(System.getProperty(SOCKET)).map(Path::of).orElse(null);
+      RpcServer server = TestServer.serve(setup(args), Integer.parseInt(args[0]), socket);
       Runtime.getRuntime().addShutdownHook(new Thread(() -> drain(server)));
-      System.out.println(LISTENING + server.port() + " as " + server.target());
+      Address address = Address.of(server, socket);
+      System.out.println(LISTENING + address.port() + " as " + address.target());
       server.awaitTermination();
     } catch (Throwable failure) {
       // Threads that the set-up started must not keep a failed JVM alive.

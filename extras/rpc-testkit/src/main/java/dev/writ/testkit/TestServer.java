@@ -2,6 +2,8 @@ package dev.writ.testkit;
 
 import dev.writ.client.RpcClient;
 import dev.writ.server.RpcServer;
+import java.nio.file.Path;
+import java.security.SecureRandom;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -10,7 +12,7 @@ import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
- * A server under test, which keeps its port through restarts.
+ * A server under test, which keeps its port and its target through restarts.
  *
  * <p>In a field marked {@code @RegisterExtension} it starts and closes by itself: once for the
  * class if the field is static, and else for each test. Each test finds it running, whatever the
@@ -27,21 +29,47 @@ public abstract sealed class TestServer
     permits LocalServer, ForkedServer {
 
   /** Where a server listens. */
-  record Address(int port, String target) {}
+  record Address(int port, String target) {
+    static Address of(RpcServer server, @Nullable Path socket) {
+      return new Address(server.port(), server.targets().get(socket == null ? 0 : 1));
+    }
+  }
 
   private volatile @Nullable Address address;
+  private @Nullable Path socket;
   private @Nullable RpcClient client;
 
   /** The class or test that started this server, and at whose end it closes. */
   private @Nullable ExtensionContext owner;
 
-  TestServer() {}
+  TestServer() {
+    if (Boolean.getBoolean("writ.testkit.unixSockets")) {
+      socket = newSocketPath();
+    }
+  }
+
+  /**
+   * From the next start on, it also listens on a Unix domain socket, which is then its {@link
+   * #target}. The system property {@code writ.testkit.unixSockets} does this for all servers.
+   */
+  public synchronized TestServer onUnixSocket() {
+    if (socket == null) {
+      socket = newSocketPath();
+    }
+    return this;
+  }
+
+  /** The name is short, since a socket's path may have only about 100 bytes. */
+  private static Path newSocketPath() {
+    String name = "writ-" + Long.toHexString(new SecureRandom().nextLong()) + ".sock";
+    return Path.of(System.getProperty("java.io.tmpdir"), name);
+  }
 
   /** Returns once the server accepts calls. Does nothing if it is running. */
   public synchronized TestServer start() {
     if (!isRunning()) {
       Address previous = address;
-      address = launch(previous == null ? 0 : previous.port());
+      address = launch(previous == null ? 0 : previous.port(), socket);
     }
     return this;
   }
@@ -76,7 +104,13 @@ public abstract sealed class TestServer
   @Override
   public synchronized void close() {
     closeClient();
-    dispose();
+    try {
+      dispose();
+    } finally {
+      if (socket != null) {
+        boolean unused = socket.toFile().delete(); // A server that did not drain leaves it.
+      }
+    }
   }
 
   @Override
@@ -99,7 +133,7 @@ public abstract sealed class TestServer
     closeIfOwnedBy(context);
   }
 
-  abstract Address launch(int port);
+  abstract Address launch(int port, @Nullable Path socket);
 
   abstract void dispose();
 
@@ -107,8 +141,11 @@ public abstract sealed class TestServer
     return owner != null;
   }
 
-  static RpcServer serve(ServerSetup setup, int port) throws Exception {
+  static RpcServer serve(ServerSetup setup, int port, @Nullable Path socket) throws Exception {
     RpcServer.Builder builder = RpcServer.builder().bind("127.0.0.1", port);
+    if (socket != null) {
+      builder.alsoBind(socket);
+    }
     setup.configure(builder);
     RpcServer server = builder.start();
     try {

@@ -15,6 +15,7 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -46,6 +47,21 @@ class ForkedServerTest {
   void runsInAJvmOfItsOwnWithTheGivenOptions() {
     assertThat(probe.pid()).isEqualTo(SERVER.pid()).isNotEqualTo(ProcessHandle.current().pid());
     assertThat(probe.maxHeap()).isLessThanOrEqualTo(64 << 20);
+  }
+
+  @Test
+  void aUnixSocketIsItsTargetCanBeRelayedAndIsGoneAfterAKillAndClose() throws IOException {
+    Path socket;
+    try (ForkedServer local = ForkedServer.of(Probe.Setup.class).onUnixSocket().start();
+        Relay relay = Relay.to(local.target())) {
+      assertThat(local.target()).startsWith("unix:///");
+      socket = Path.of(local.target().substring("unix://".length()));
+      assertThat(List.of(local.target(), "127.0.0.1:" + local.port(), relay.target()))
+          .allMatch(target -> client.proxy(Probe.class, target).pid() == local.pid());
+      local.kill();
+      assertThat(socket).exists();
+    }
+    assertThat(socket).doesNotExist();
   }
 
   @Test

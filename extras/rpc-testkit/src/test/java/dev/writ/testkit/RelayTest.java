@@ -186,8 +186,8 @@ class RelayTest {
 
   @Test
   void refusesATargetWithoutAPort() {
-    assertThatThrownBy(() -> Relay.to("unix:///run/writ"))
-        .hasMessage("A relay needs one host:port, but was given unix:///run/writ");
+    assertThatThrownBy(() -> Relay.to("example.com"))
+        .hasMessage("A relay needs one host:port, but was given example.com");
   }
 
   private void connect() throws IOException {

@@ -142,6 +142,7 @@ class BorrowedLoopsTest {
   }
 
   @Test
+  @OnlyOverTcp
   void callbacksBehindOneThatKeepsCallingAreRun() {
     clock.installIn(rpc.clientBuilder);
     connect();
@@ -261,6 +262,7 @@ class BorrowedLoopsTest {
   }
 
   @Test
+  @OnlyOverTcp
   void aCallerThatIsNearlyOutOfStackHarmsNoOther() throws Exception {
     connect();
     String peer = desk.peer();

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** A server and a client for one test, which may adjust the builders before its first call. */
 final class Loopback implements AfterEachCallback {
-  final RpcServer.Builder serverBuilder = RpcServer.builder();
+  final RpcServer.Builder serverBuilder = Rings.serverBuilder();
   final RpcClient.Builder clientBuilder = RpcClient.builder();
 
   private RpcServer server;
@@ -21,7 +21,7 @@ final class Loopback implements AfterEachCallback {
   }
 
   <T> T proxy(Class<T> protocol) {
-    return client().proxy(protocol, server().target());
+    return client().proxy(protocol, Rings.target(Wire.NATIVE, server()));
   }
 
   RpcServer server() {

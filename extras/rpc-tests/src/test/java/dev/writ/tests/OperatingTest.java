@@ -212,6 +212,7 @@ class OperatingTest {
   }
 
   @Test
+  @OnlyOverTcp
   void slowCallsAreLoggedSparinglyAndWithoutArguments() throws Exception {
     rpc.serverBuilder.slowCallThreshold(Duration.ofMillis(50));
     SlowVault handler = new SlowVault();

@@ -163,7 +163,7 @@ class ProtocolTest {
     assertThat(places.remote()).startsWith("writ-handler");
     assertThat(places.local(Places.ignored())).isEqualTo(Thread.currentThread().getName() + "1!!");
     assertThat(places.andThen(String::length).apply("ab")).isEqualTo(4);
-    assertThat(places).hasToString("Places at " + rpc.server().target());
+    assertThat(places).hasToString("Places at " + Rings.target(Wire.NATIVE, rpc.server()));
     assertThat(Set.of(places)).contains(places).doesNotContain(rpc.proxy(Places.class));
 
     places.close();

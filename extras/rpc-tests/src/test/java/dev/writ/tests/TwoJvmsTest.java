@@ -85,6 +85,7 @@ class TwoJvmsTest {
           .property("io.netty.transport.noNative", true);
 
   @Test
+  @OnlyOverTcp
   void epollIsUsedWhereItLoadsAndNioElsewhere() {
     boolean linux = System.getProperty("os.name").equals("Linux");
     assertThat(BY_DEFAULT.proxy(Greeter.class).ioStack())

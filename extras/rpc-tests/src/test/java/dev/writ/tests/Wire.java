@@ -1,5 +1,9 @@
 package dev.writ.tests;
 
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import java.util.stream.Stream;
+
 public enum Wire {
   NATIVE(""),
   HADOOP("hadoop://");
@@ -11,6 +15,9 @@ public enum Wire {
   }
 
   public String target(String... addresses) {
+    assumeFalse(
+        this == HADOOP && Stream.of(addresses).anyMatch(address -> address.startsWith("unix://")),
+        "no target names Hadoop's wire on a Unix socket");
     return scheme + String.join(",", addresses);
   }
 

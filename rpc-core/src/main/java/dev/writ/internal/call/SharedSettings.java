@@ -35,6 +35,7 @@ public final class SharedSettings {
   private int maxReceivedBytes = Integer.MAX_VALUE;
   private @Nullable Integer maxCalls;
   private @Nullable Long maxBufferedBytes;
+  private int maxSharedConnections = 64;
   private Duration silenceTimeout = Duration.ofSeconds(20);
   private Ticker clock;
 
@@ -101,6 +102,18 @@ public final class SharedSettings {
 
   public void maxBufferedBytes(long bytes) {
     maxBufferedBytes = Checks.positive(bytes, "maxBufferedBytes");
+  }
+
+  public void maxSharedConnections(int connections) {
+    if (connections < 0) {
+      throw new IllegalArgumentException(
+          "maxSharedConnections must not be negative, but was " + connections);
+    }
+    maxSharedConnections = connections;
+  }
+
+  public int maxSharedConnections() {
+    return maxSharedConnections;
   }
 
   public void silenceTimeout(Duration timeout) {

@@ -18,6 +18,7 @@ import dev.writ.rpc.CallOptions;
 import dev.writ.testkit.LocalServer;
 import dev.writ.testkit.Relay;
 import dev.writ.tests.ManualClock;
+import dev.writ.tests.OnlyOverTcp;
 import dev.writ.tests.Tap;
 import dev.writ.tests.Wire;
 import java.io.IOException;
@@ -164,6 +165,7 @@ class DeadPeersTest {
 
   @ParameterizedTest
   @EnumSource
+  @OnlyOverTcp
   void withNoServerACallFailsAfterOneAttemptUnlessItWaitsForReady(Wire wire) {
     ManualClock clock = rig.useManualClock();
     LocalServer server = rig.serve();

@@ -19,6 +19,7 @@ import dev.writ.rpc.CallOptions;
 import dev.writ.testkit.LocalServer;
 import dev.writ.testkit.Relay;
 import dev.writ.tests.ManualClock;
+import dev.writ.tests.OnlyOverTcp;
 import dev.writ.tests.Wire;
 import java.io.IOException;
 import java.time.Duration;
@@ -64,6 +65,7 @@ class DeadlinesTest {
   }
 
   @Test
+  @OnlyOverTcp
   void aHandlerSeesTheDeadlineOfItsClientOrProxyAndItsCaller() {
     RpcClient client = rig.client(builder -> builder.deadline(ofMinutes(10)));
     Desk desk = rig.connect(client, Wire.NATIVE, rig.serve().target());

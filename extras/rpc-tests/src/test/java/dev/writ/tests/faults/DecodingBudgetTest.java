@@ -196,7 +196,8 @@ class DecodingBudgetTest {
   private Future<?> bystanding;
 
   private Sink sink(Wire wire) {
-    return rig.client().proxy(Sink.class, wire.target(server.target()));
+    String target = wire == NATIVE ? server.target() : wire.target(server.port());
+    return rig.client().proxy(Sink.class, target);
   }
 
   @BeforeEach

@@ -14,14 +14,17 @@ import dev.writ.testkit.ForkedServer;
 import dev.writ.testkit.Relay;
 import dev.writ.testkit.Relay.Direction;
 import dev.writ.tests.Expect;
+import dev.writ.tests.Rings;
 import dev.writ.tests.Wire;
 import dev.writ.tests.faults.Caller.End;
 import dev.writ.tests.faults.Caller.Kind;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -41,8 +44,16 @@ class FaultRunTest {
     PAUSE,
     LONG_PAUSE,
     KILL,
-    RESTART
+    RESTART,
+    TRUNCATE_RING,
+    OVERWRITE_RING
   }
+
+  /** No relay can stand between the two ends of a ring, so there the memory itself is damaged. */
+  private static final Set<Fault> FAULTS =
+      Rings.EVERYWHERE
+          ? EnumSet.range(Fault.PAUSE, Fault.OVERWRITE_RING)
+          : EnumSet.range(Fault.CUT, Fault.RESTART);
 
   private static final long SEED = Long.getLong("writ.seed", 1);
   private static final int CALLS = Scale.pick(5_000, 1_000_000);
@@ -74,7 +85,8 @@ class FaultRunTest {
     RpcClient client =
         rig.client(
             builder -> builder.deadline(ofMillis(1500)).silenceTimeout(Ledger.Setup.SILENCE));
-    caller = new Caller(SEED, client, wire.target(relay.target()));
+    caller =
+        new Caller(SEED, client, wire.target(Rings.EVERYWHERE ? server.target() : relay.target()));
 
     List<Thread> threads = Stream.generate(() -> new Thread(this::callUntilOver)).limit(3).toList();
     threads.forEach(Thread::start);
@@ -100,9 +112,14 @@ class FaultRunTest {
   }
 
   private void playRound() throws InterruptedException {
-    List<Fault> round = new ArrayList<>(List.of(Fault.values()));
-    round.addAll(Collections.nCopies(CUTS_PER_ROUND, Fault.CUT_MID_FRAME));
-    round.addAll(Collections.nCopies(CUTS_PER_ROUND / 20, Fault.CUT_HANDSHAKE));
+    List<Fault> round = new ArrayList<>(FAULTS);
+    if (Rings.EVERYWHERE) {
+      round.addAll(Collections.nCopies(CUTS_PER_ROUND, Fault.TRUNCATE_RING));
+      round.addAll(Collections.nCopies(CUTS_PER_ROUND / 20, Fault.OVERWRITE_RING));
+    } else {
+      round.addAll(Collections.nCopies(CUTS_PER_ROUND, Fault.CUT_MID_FRAME));
+      round.addAll(Collections.nCopies(CUTS_PER_ROUND / 20, Fault.CUT_HANDSHAKE));
+    }
     Collections.shuffle(round, random);
     for (Fault fault : round) {
       inflict(fault);
@@ -145,6 +162,8 @@ class FaultRunTest {
         server.start();
       }
       case RESTART -> server.restart();
+      case TRUNCATE_RING -> Rings.truncate(server.pid(), random.nextInt(1 << 20));
+      case OVERWRITE_RING -> Rings.overwrite(server.pid(), random);
     }
   }
 

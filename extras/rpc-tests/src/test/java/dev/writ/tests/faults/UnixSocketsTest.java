@@ -15,6 +15,7 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -48,6 +49,29 @@ class UnixSocketsTest {
 
     listen();
     assertThat(desk.ask("again")).isEqualTo("again");
+  }
+
+  @Test
+  void oneServerListensOnTcpAndOnASocket() throws IOException {
+    RpcServer server =
+        rig.keep(RpcServer.builder().alsoBind(socket).serve(Desk.class, rig.clerk).start());
+    assertThat(server.targets()).containsExactly("127.0.0.1:" + server.port(), "unix://" + socket);
+    assertThat(server.target()).isEqualTo(server.targets().get(0));
+    List<Desk> desks = server.targets().stream().map(at -> rig.connect(Wire.NATIVE, at)).toList();
+    assertThat(server.load().connections()).isEqualTo(2);
+
+    server.close();
+    assertThat(socket).doesNotExist();
+    desks.forEach(desk -> assertFails(UNAVAILABLE, NOT_EXECUTED, desk.unmarked("gone")));
+  }
+
+  @Test
+  void aServerThatCannotHaveOneAddressKeepsNone() {
+    Path impossible = socket.resolveSibling("missing/s");
+    assertThatThrownBy(RpcServer.builder().bind(socket).alsoBind(impossible)::start)
+        .isInstanceOf(BindException.class)
+        .hasMessageStartingWith("Cannot listen on unix://" + impossible);
+    assertThat(socket).doesNotExist();
   }
 
   @Test

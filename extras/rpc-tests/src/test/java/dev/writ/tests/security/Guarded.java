@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.writ.client.RpcClient;
+import dev.writ.internal.wire.UnixTargets;
 import dev.writ.rpc.CallContext;
 import dev.writ.rpc.Outcome;
 import dev.writ.rpc.RpcException;
@@ -14,9 +15,11 @@ import dev.writ.security.ServerSecurity;
 import dev.writ.security.Token;
 import dev.writ.security.TokenStore;
 import dev.writ.server.RpcServer;
+import dev.writ.tests.Rings;
 import dev.writ.tests.Wire;
 import dev.writ.tests.security.Pki.Identity;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -50,7 +53,7 @@ abstract class Guarded {
   RpcServer server;
   final AtomicInteger runs = new AtomicInteger();
   final Desk clerk = new Clerk();
-  final RpcServer.Builder serverBuilder = RpcServer.builder().serve(Desk.class, clerk);
+  final RpcServer.Builder serverBuilder = Rings.serverBuilder().serve(Desk.class, clerk);
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
 
   private final class Clerk implements Desk {
@@ -94,6 +97,10 @@ abstract class Guarded {
   }
 
   void start(ServerSecurity.Builder security) throws IOException {
+    if (Rings.EVERYWHERE && server != null) {
+      // The builder has one path for all its servers.
+      Files.deleteIfExists(UnixTargets.pathOf(Rings.target(Wire.NATIVE, server)));
+    }
     server = closing(serverBuilder.security(security.build()).start());
   }
 
@@ -102,11 +109,11 @@ abstract class Guarded {
   }
 
   Desk desk(Wire wire, ClientSecurity.Builder security) {
-    return client(security).proxy(Desk.class, wire.target(server.port()));
+    return client(security).proxy(Desk.class, Rings.target(wire, server));
   }
 
   Desk deskWithoutSecurity(Wire wire) {
-    return closing(RpcClient.builder().build()).proxy(Desk.class, wire.target(server.port()));
+    return closing(RpcClient.builder().build()).proxy(Desk.class, Rings.target(wire, server));
   }
 
   AbstractThrowableAssert<?, RpcException> assertRefused(Desk desk) {

@@ -56,6 +56,7 @@ final class Frames {
   static final int NEED = 128;
   static final int ADMIT = 129;
   static final int RETURN = 130;
+  static final int SHARE = 131;
 
   static final int IN_PARTS = 1;
   static final int HAS_METADATA = 2;

@@ -7,6 +7,8 @@ import dev.writ.internal.codec.value.Reader;
 import dev.writ.internal.codec.value.Tuple;
 import dev.writ.internal.hadoop.StatedUser;
 import dev.writ.internal.protocol.RemoteMethod;
+import dev.writ.internal.ring.ClientSharing;
+import dev.writ.internal.ring.Sharing;
 import dev.writ.internal.transport.Link;
 import dev.writ.internal.transport.Outbox;
 import dev.writ.internal.wire.ClientSession;
@@ -77,7 +79,11 @@ final class NativeClientSession extends NativeSession implements ClientSession {
   @Override
   void hello(ByteBuf fields) {
     cacheId = OptionalLong.of(fields.readLong());
-    events.onReady();
+    if (fields.isReadable() && Sharing.of(link) instanceof ClientSharing sharing) {
+      sharing.invited(fields, this::sendShare, events::onReady);
+    } else {
+      events.onReady();
+    }
   }
 
   @Override

@@ -12,6 +12,8 @@ import dev.writ.internal.message.MessageOutput;
 import dev.writ.internal.message.Payload;
 import dev.writ.internal.protocol.ServedMethod;
 import dev.writ.internal.protocol.Services;
+import dev.writ.internal.ring.ServerSharing;
+import dev.writ.internal.ring.Sharing;
 import dev.writ.internal.transport.Link;
 import dev.writ.internal.wire.Request;
 import dev.writ.internal.wire.ServerSession;
@@ -64,7 +66,15 @@ final class NativeServerSession extends NativeSession implements ServerSession {
     String user = Frames.readText(fields);
     claimedUser = user.isEmpty() ? null : user;
     long cacheId = events.cacheId(clientId);
-    sendControl(Frames.HELLO, 0, out -> out.writeLong(cacheId));
+    sendControl(
+        Frames.HELLO,
+        0,
+        out -> {
+          out.writeLong(cacheId);
+          if (Sharing.of(link) instanceof ServerSharing sharing) {
+            sharing.invite(out, this::sendShare);
+          }
+        });
   }
 
   @Override

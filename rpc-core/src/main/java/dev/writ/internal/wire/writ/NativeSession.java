@@ -3,6 +3,7 @@ package dev.writ.internal.wire.writ;
 import dev.writ.internal.codec.value.PeerClasses;
 import dev.writ.internal.codec.value.Tuple;
 import dev.writ.internal.message.Payload;
+import dev.writ.internal.ring.Sharing;
 import dev.writ.internal.stream.RoundTrip;
 import dev.writ.internal.stream.SendPermits;
 import dev.writ.internal.transport.Assembly;
@@ -170,6 +171,12 @@ abstract class NativeSession extends FrameReader implements Session, StreamFrame
         Runnable admitted = needs == null ? null : needs.remove(id);
         if (admitted != null) {
           admitted.run();
+        }
+      }
+      case Frames.SHARE -> {
+        Sharing sharing = Sharing.of(link);
+        if (sharing != null) {
+          sharing.onFrame(fields);
         }
       }
       default -> {
@@ -359,6 +366,10 @@ abstract class NativeSession extends FrameReader implements Session, StreamFrame
     link.outbox()
         .send(
             callId, (out, id, size) -> Frames.write(out, type, id, fields), Payload.empty(), null);
+  }
+
+  final void sendShare(Consumer<ByteBuf> fields) {
+    sendInOrder(Frames.SHARE, 0, fields);
   }
 
   static void writeResultHead(ByteBuf out, long callId, int size) {
