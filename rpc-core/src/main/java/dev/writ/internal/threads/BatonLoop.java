@@ -36,12 +36,19 @@ public final class BatonLoop extends SingleThreadIoEventLoop {
   /** Tasks that keep coming must not keep the holder from the sockets, or from its own call. */
   private static final long TASKS_PER_TURN = MICROSECONDS.toNanos(500);
 
+  /** While a loop has sources, its sockets count as quiet when they have had nothing this long. */
+  private static final long SOCKETS_QUIET = MICROSECONDS.toNanos(500);
+
+  /** How often it then looks at them, as long as it does not sleep. */
+  private static final long SELECT_BESIDE_SOURCES = MICROSECONDS.toNanos(20);
+
   final Baton baton;
 
   private final AtomicInteger parkedCallers = new AtomicInteger();
   private volatile long attendedUntil;
   private volatile boolean wantedByCaller;
   private volatile boolean sleeping;
+  private volatile boolean onlySourcesBusy;
 
   /** The runner that has the loan of the baton, or gets it next. The loop's thread sets it. */
   private volatile @Nullable InlineRunner runner;
@@ -50,6 +57,8 @@ public final class BatonLoop extends SingleThreadIoEventLoop {
   private final YieldPolicy yieldPolicy;
   private final Selection selection = new Selection();
   private PolledSource[] sources = {};
+  private long lastSelect;
+  private long lastSocketEvent;
 
   BatonLoop(
       IoEventLoopGroup group,
@@ -109,6 +118,7 @@ public final class BatonLoop extends SingleThreadIoEventLoop {
   public void removeSource(PolledSource source) {
     assert inEventLoop();
     sources = Arrays.stream(sources).filter(other -> other != source).toArray(PolledSource[]::new);
+    onlySourcesBusy = false;
   }
 
   /** Asks the loop's thread to lend the baton once nothing else needs that thread. */
@@ -207,7 +217,7 @@ public final class BatonLoop extends SingleThreadIoEventLoop {
     try {
       if (until == Selection.NO_WAIT || hasTasks()) {
         poll();
-      } else if (!mayYield || !yieldPolicy.await(this, BatonLoop::findsWork)) {
+      } else if (!mayYield || !yieldPolicy.await(this, BatonLoop::findsWork, onlySourcesBusy)) {
         sleep(until);
       }
     } catch (Throwable e) {
@@ -234,11 +244,34 @@ public final class BatonLoop extends SingleThreadIoEventLoop {
   }
 
   private boolean poll() {
-    boolean found = selection.select(Selection.NO_WAIT) > 0;
+    boolean found = sources.length == 0 ? selection.select(Selection.NO_WAIT) > 0 : selectIfDue();
     for (PolledSource source : sources) {
       found |= source.poll();
     }
     return found;
+  }
+
+  /** Asking the selector takes a system call, which would be much of a call through a source. */
+  private boolean selectIfDue() {
+    long now = Time.now();
+    if (onlySourcesBusy && now - lastSelect < SELECT_BESIDE_SOURCES) {
+      return false;
+    }
+    lastSelect = now;
+    boolean found = selection.select(Selection.NO_WAIT) > 0;
+    if (found) {
+      lastSocketEvent = now;
+    }
+    boolean quiet = now - lastSocketEvent > SOCKETS_QUIET;
+    if (onlySourcesBusy != quiet) {
+      onlySourcesBusy = quiet;
+    }
+    return found;
+  }
+
+  /** Whether input is expected from sources alone, so that spinning can pay. Any thread may ask. */
+  boolean areOnlySourcesBusy() {
+    return onlySourcesBusy;
   }
 
   private void sleep(long until) {

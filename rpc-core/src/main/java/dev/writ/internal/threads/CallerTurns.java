@@ -40,10 +40,12 @@ public final class CallerTurns {
     try (Unloading.NettyScope unused = Unloading.enterNetty()) {
       call.post();
       // Other callers get to add their calls first, so that one write serves them all.
-      if (loop.baton.borrowers() == 1) {
+      boolean alone = loop.baton.borrowers() == 1;
+      if (alone) {
         turnOnce(call);
       }
-      if (!call.hasEnded() && !yieldPolicy.await(call, CallerTurns::turnOnce)) {
+      boolean maySpin = alone && loop.areOnlySourcesBusy();
+      if (!call.hasEnded() && !yieldPolicy.await(call, CallerTurns::turnOnce, maySpin)) {
         sleepOnSockets(call);
       }
     } finally {

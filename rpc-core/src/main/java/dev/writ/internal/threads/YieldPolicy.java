@@ -55,6 +55,7 @@ public final class YieldPolicy {
   private final long slowYield;
   private final int fewestYields;
   private final LongSupplier yielder;
+  private final SpinPolicy spinPolicy = new SpinPolicy(Time::now);
   private long lastWait = -RARE;
   private int run;
   private long restingUntil = -PROBATION;
@@ -95,6 +96,20 @@ public final class YieldPolicy {
   /** Yields until {@code subject} is {@code ready}, or returns false if the thread should park. */
   public <T> boolean await(T subject, Predicate<T> ready) {
     return await(Time.now(), subject, ready);
+  }
+
+  /** The same, but if {@code maySpin} it first spins in the cases where it would yield. */
+  <T> boolean await(T subject, Predicate<T> ready, boolean maySpin) {
+    long start = Time.now();
+    boolean wouldYield = run >= WAITS_IN_A_RUN && start - lastWait < RARE && start >= restingUntil;
+    if (maySpin && wouldYield) {
+      if (spinPolicy.await(start, subject, ready)) {
+        lastWait = start;
+        return true;
+      }
+      start = Time.now();
+    }
+    return await(start, subject, ready);
   }
 
   <T> boolean await(long start, T subject, Predicate<T> ready) {
