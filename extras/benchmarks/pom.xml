@@ -84,6 +84,11 @@
       <version>${hadoop.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>io.aeron</groupId>
+      <artifactId>aeron-all</artifactId>
+      <version>1.49.3</version>
+    </dependency>
     <!-- The name server, and its peer. -->
     <dependency>
       <groupId>dev.writ</groupId>

@@ -57,6 +57,13 @@ record Cell(
     return new Cell(name, title, payload, load, condition, figures, needs, all);
   }
 
+  Cell overUnixSockets() {
+    List<Peer> peers =
+        List.of(Peers.WRIT_UNIX, Peers.GRPC_UNIX, Peers.THRIFT_UNIX, Peers.WRIT_UNSHARED);
+    return new Cell(
+        "unix-" + name, title + ", on one host", payload, load, condition, figures, needs, peers);
+  }
+
   Cell overTls() {
     return new Cell(
             name + "-tls",

@@ -1,10 +1,13 @@
 package dev.writ.benchmarks.rpc;
 
 import static dev.writ.benchmarks.rpc.Cell.cell;
+import static dev.writ.benchmarks.rpc.Peers.AERON;
 import static dev.writ.benchmarks.rpc.Peers.FLOOR;
 import static dev.writ.benchmarks.rpc.Peers.HADOOP;
 import static dev.writ.benchmarks.rpc.Peers.HADOOP_TO_WRIT;
+import static dev.writ.benchmarks.rpc.Peers.RINGS;
 import static dev.writ.benchmarks.rpc.Peers.SOCKETS;
+import static dev.writ.benchmarks.rpc.Peers.THRIFT;
 import static dev.writ.benchmarks.rpc.Peers.THRIFT_VIEWS;
 import static dev.writ.benchmarks.rpc.Peers.WRIT_HADOOP_WIRE;
 import static dev.writ.benchmarks.rpc.Peers.WRIT_WRITABLES;
@@ -107,12 +110,36 @@ final class Cells {
   static final List<Cell> BREADTH =
       Stream.concat(everyKindOfCall(), everyKindOfCall().map(Cell::overTls)).toList();
 
-  static final List<Cell> ALL = Stream.concat(USUAL.stream(), BREADTH.stream()).toList();
+  /** Thrift runs some over TCP as well, in case that is its better way within a host. */
+  static final List<Cell> LOCAL =
+      List.of(
+          local("lone").alsoRunBy(THRIFT, RINGS, AERON),
+          local("three").alsoRunBy(THRIFT, RINGS, AERON),
+          local("eight").alsoRunBy(THRIFT, RINGS, AERON),
+          local("small"),
+          cell("64k-lone", "64 KiB, 1 caller", KIB_64, callers(1))
+              .overUnixSockets()
+              .alsoRunBy(THRIFT, RINGS),
+          cell("1m-lone", "1 MiB, 1 caller", MIB_1, callers(1))
+              .overUnixSockets()
+              .alsoRunBy(THRIFT, RINGS),
+          local("steady"),
+          local("idle"),
+          local("busy"),
+          local("busy-lone"),
+          local("one-core"),
+          local("one-core-lone"));
+
+  static final List<Cell> ALL = Stream.of(USUAL, BREADTH, LOCAL).flatMap(List::stream).toList();
 
   private Cells() {}
 
   static Cell named(String name) {
     return Names.find(name, ALL, Cell::name);
+  }
+
+  private static Cell local(String usual) {
+    return Names.find(usual, USUAL, Cell::name).overUnixSockets();
   }
 
   private static Cell farStream(String name, String items, Payload payload) {

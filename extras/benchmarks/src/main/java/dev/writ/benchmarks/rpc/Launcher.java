@@ -106,6 +106,9 @@ final class Launcher {
       // Or the compilers would drop their queues as stale while the warm-up pauses for them.
       command.add("-XX:TieredCompileTaskTimeout=10000");
     }
+    if (peer.equals(Peers.AERON)) {
+      command.add("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED");
+    }
     command.addAll(bothOptions);
     command.addAll(sideOptions);
     command.replaceAll(word -> word.replace("{peer}", peer.name()).replace("{side}", side));

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
  *
  * @param library which of {@link Peers#LIBRARIES} its JVMs have on their class path, if any
  * @param rivals the peers whose best figure its own is set against
- * @param isBound whether it does less than a framework, and so only shows what is possible
+ * @param isBound whether it is no rival but a yardstick, as one that does less than a framework
  */
 record Peer(
     String name,

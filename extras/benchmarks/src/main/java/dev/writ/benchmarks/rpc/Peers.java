@@ -8,6 +8,8 @@ import static dev.writ.benchmarks.rpc.Feature.STREAMS;
 import static dev.writ.benchmarks.rpc.Feature.TLS;
 import static dev.writ.benchmarks.rpc.Peer.peer;
 
+import dev.writ.benchmarks.rpc.peers.AeronIpc;
+import dev.writ.benchmarks.rpc.peers.BareRings;
 import dev.writ.benchmarks.rpc.peers.Grpc;
 import dev.writ.benchmarks.rpc.peers.Hadoop;
 import dev.writ.benchmarks.rpc.peers.HadoopToWrit;
@@ -24,9 +26,9 @@ import java.util.List;
  */
 final class Peers {
   /** The start of the names of jars that are kept from the peers that do not use them. */
-  static final List<String> LIBRARIES = List.of("libthrift", "grpc", "hadoop");
+  static final List<String> LIBRARIES = List.of("libthrift", "grpc", "hadoop", "aeron");
 
-  static final Peer GRPC = peer("grpc", "gRPC", () -> new Grpc(), Feature.values()).using("grpc");
+  static final Peer GRPC = peer("grpc", "gRPC", () -> Grpc.onTcp(), Feature.values()).using("grpc");
   static final Peer THRIFT =
       peer("thrift", "Thrift", () -> Thrift.withArrays(), BLOCKING_HANDLERS, DISPATCH)
           .using("libthrift");
@@ -37,7 +39,11 @@ final class Peers {
       peer("writ", "Writ", () -> WritRecords.blocking(), Feature.values())
           .against(THRIFT, GRPC, HADOOP);
   static final Peer WRIT_WRITABLES =
-      peer("writ-writables", "Writ, Writables", () -> new WritWritables("writ"), Feature.values())
+      peer(
+              "writ-writables",
+              "Writ, Writables",
+              () -> WritWritables.onNativeWire(),
+              Feature.values())
           .against(THRIFT, GRPC, HADOOP);
   static final Peer WRIT_NONBLOCKING =
       peer(
@@ -51,7 +57,7 @@ final class Peers {
       peer(
               "writ-hadoop-wire",
               "Writ on Hadoop's wire",
-              () -> new WritWritables("hadoop"),
+              () -> WritWritables.onHadoopsWire(),
               BLOCKING_HANDLERS,
               DISPATCH,
               MULTIPLEXING,
@@ -76,6 +82,26 @@ final class Peers {
           .asBound();
   static final Peer FLOOR = peer("floor", "Polling floor", () -> new PollingFloor()).asBound();
 
+  static final Peer GRPC_UNIX =
+      peer("grpc-unix", "gRPC, Unix socket", () -> Grpc.onUnixSockets(), MULTIPLEXING, STREAMS)
+          .using("grpc");
+  static final Peer THRIFT_UNIX =
+      peer("thrift-unix", "Thrift, Unix sockets", () -> Thrift.onUnixSockets()).using("libthrift");
+  static final Peer WRIT_UNIX =
+      peer("writ-unix", "Writ, unix://", () -> WritRecords.onUnixSockets(), MULTIPLEXING, STREAMS)
+          .against(THRIFT_UNIX, GRPC_UNIX, THRIFT, GRPC);
+  static final Peer WRIT_UNSHARED =
+      peer(
+              "writ-unshared",
+              "Writ, sharing off",
+              () -> WritRecords.onUnixSocketsWithoutSharing(),
+              MULTIPLEXING,
+              STREAMS)
+          .asBound();
+  static final Peer RINGS = peer("rings", "Bare rings", () -> new BareRings()).asBound();
+  static final Peer AERON =
+      peer("aeron", "Aeron IPC", () -> new AeronIpc()).using("aeron").asBound();
+
   static final List<Peer> ALL =
       List.of(
           WRIT,
@@ -88,7 +114,13 @@ final class Peers {
           HADOOP_TO_WRIT,
           THRIFT_VIEWS,
           SOCKETS,
-          FLOOR);
+          FLOOR,
+          WRIT_UNIX,
+          GRPC_UNIX,
+          THRIFT_UNIX,
+          WRIT_UNSHARED,
+          RINGS,
+          AERON);
 
   private Peers() {}
 

@@ -27,13 +27,16 @@ public final class RpcBenchmark implements Callable<Integer> {
       names = "--cells",
       split = ",",
       paramLabel = "CELL",
-      description = "Default: all but those of --breadth.")
+      description = "Default: all but those of --breadth and --local.")
   List<Cell> cells = new ArrayList<>();
 
   @Option(
       names = "--breadth",
       description = "Each kind of call from 1, 8 and 64 callers, with and without TLS.")
   boolean breadth;
+
+  @Option(names = "--local", description = "Calls within a host, over Unix sockets and rings.")
+  boolean local;
 
   @Option(
       names = "--peers",
@@ -132,7 +135,11 @@ public final class RpcBenchmark implements Callable<Integer> {
   private List<Cell> runnableCells() throws IOException {
     if (breadth) {
       cells.addAll(Cells.BREADTH);
-    } else if (cells.isEmpty()) {
+    }
+    if (local) {
+      cells.addAll(Cells.LOCAL);
+    }
+    if (cells.isEmpty()) {
       cells.addAll(Cells.USUAL);
     }
     boolean hasVirtualThreads = launcher.javaVersion().feature() >= FIRST_JAVA_WITH_VIRTUAL_THREADS;

@@ -63,7 +63,8 @@ final class Tables {
   private static String figure(Result result, Metric metric, List<Result> all) {
     Optional<String> comparison =
         result.peer().isBound()
-            ? resultOf(Peers.WRIT, all)
+            ? resultOf(Peers.WRIT_UNIX, all)
+                .or(() -> resultOf(Peers.WRIT, all))
                 .flatMap(writ -> lead(writ, result, metric))
                 .map("Writ "::concat)
             : all.stream()

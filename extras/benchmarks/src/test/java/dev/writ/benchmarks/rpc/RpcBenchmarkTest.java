@@ -37,7 +37,11 @@ class RpcBenchmarkTest {
         "hadoop",
         "thrift-views",
         "sockets",
-        "floor"
+        "floor",
+        "writ-unix",
+        "grpc-unix",
+        "thrift-unix",
+        "rings"
       })
   void echoesEveryShape(String peer) throws Exception {
     Framework framework = Peers.named(peer).framework().get();

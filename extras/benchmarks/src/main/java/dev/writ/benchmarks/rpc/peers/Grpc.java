@@ -67,6 +67,20 @@ public final class Grpc implements Framework {
     SERVER_LOG.setLevel(Level.SEVERE);
   }
 
+  private final boolean unix;
+
+  private Grpc(boolean unix) {
+    this.unix = unix;
+  }
+
+  public static Framework onTcp() {
+    return new Grpc(/* unix= */ false);
+  }
+
+  public static Framework onUnixSockets() {
+    return new Grpc(/* unix= */ true);
+  }
+
   private static MethodDescriptor<Object, Object> echoMethod(Shape shape) {
     return method(MethodType.UNARY, shape.name(), shape, shape);
   }
@@ -81,17 +95,20 @@ public final class Grpc implements Framework {
 
   @Override
   public Server serve(Condition condition) throws IOException {
+    int number = LocalPaths.newNumber();
     NettyServerBuilder builder =
-        NettyServerBuilder.forAddress(Framework.address(0), serverCredentials(condition))
-            .maxInboundMessageSize(MAX_MESSAGE_BYTES)
-            .addService(service(condition));
+        unix
+            ? GrpcUnixSockets.server(LocalPaths.socket(number))
+            : NettyServerBuilder.forAddress(Framework.address(0), serverCredentials(condition));
+    builder.maxInboundMessageSize(MAX_MESSAGE_BYTES).addService(service(condition));
     if (condition == Condition.VIRTUAL_HANDLERS) {
       builder.executor(Condition.virtualThreads());
     } else if (condition != Condition.SLEEPING_HANDLERS) {
       builder.directExecutor();
     }
     io.grpc.Server server = builder.build().start();
-    return new Server(server.getPort(), () -> server.shutdownNow().awaitTermination());
+    return new Server(
+        unix ? number : server.getPort(), () -> server.shutdownNow().awaitTermination());
   }
 
   private static ServerCredentials serverCredentials(Condition condition) throws IOException {
@@ -151,10 +168,10 @@ public final class Grpc implements Framework {
   @Override
   public Client connect(int port, Condition condition) throws IOException {
     NettyChannelBuilder builder =
-        NettyChannelBuilder.forAddress(Framework.address(port), clientCredentials(condition))
-            .directExecutor()
-            .disableRetry()
-            .maxInboundMessageSize(MAX_MESSAGE_BYTES);
+        unix
+            ? GrpcUnixSockets.channel(LocalPaths.socket(port))
+            : NettyChannelBuilder.forAddress(Framework.address(port), clientCredentials(condition));
+    builder.directExecutor().disableRetry().maxInboundMessageSize(MAX_MESSAGE_BYTES);
     if (condition == Condition.LONG_LINK) {
       builder.flowControlWindow(LONG_LINK_WINDOW_BYTES);
     }

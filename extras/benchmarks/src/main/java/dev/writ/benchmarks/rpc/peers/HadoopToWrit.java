@@ -8,7 +8,7 @@ import java.io.IOException;
 public final class HadoopToWrit implements Framework {
   @Override
   public Server serve(Condition condition) throws IOException {
-    return Writ.serve(Hadoop.Echo.class, Hadoop.handler(condition), condition);
+    return Writ.serve(Hadoop.Echo.class, Hadoop.handler(condition), Writ.Transport.TCP, condition);
   }
 
   @Override

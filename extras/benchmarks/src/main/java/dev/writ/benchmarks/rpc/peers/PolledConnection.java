@@ -3,24 +3,19 @@ package dev.writ.benchmarks.rpc.peers;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
-import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
-import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries {@link Frames} over a TCP or Unix socket without ever blocking. It is for one thread at a
- * time.
+ * Carries {@link Frames} over a {@link Pipe} without ever blocking. It is for one thread at a time.
  */
 final class PolledConnection implements Closeable {
   private static final int BUFFER_BYTES = 256 << 10;
 
-  private final SocketChannel channel;
+  private final Pipe channel;
   private final ByteBuffer in = ByteBuffer.allocateDirect(BUFFER_BYTES);
   private final ByteBuffer out = ByteBuffer.allocateDirect(BUFFER_BYTES);
   private final Queue<byte[]> unsent = new ArrayDeque<>();
@@ -28,12 +23,8 @@ final class PolledConnection implements Closeable {
   private byte @Nullable [] arriving;
   private int bytesArrived;
 
-  PolledConnection(SocketChannel channel) throws IOException {
+  PolledConnection(Pipe channel) {
     this.channel = channel;
-    if (channel.supportedOptions().contains(StandardSocketOptions.TCP_NODELAY)) {
-      channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
-    }
-    channel.configureBlocking(false);
   }
 
   void send(byte[] frame) {
@@ -57,13 +48,8 @@ final class PolledConnection implements Closeable {
     return count > 0;
   }
 
-  /** The selector is made each time, since a socket that has one pays for it with every packet. */
   void sleepUntilReady() throws IOException {
-    boolean writing = out.position() > 0 || !unsent.isEmpty();
-    try (Selector selector = Selector.open()) {
-      channel.register(selector, SelectionKey.OP_READ | (writing ? SelectionKey.OP_WRITE : 0));
-      selector.select();
-    }
+    channel.sleepUntilReady(out.position() > 0 || !unsent.isEmpty());
   }
 
   @Override

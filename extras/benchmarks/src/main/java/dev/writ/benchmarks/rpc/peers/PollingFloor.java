@@ -4,7 +4,6 @@ import dev.writ.benchmarks.rpc.load.Condition;
 import dev.writ.benchmarks.rpc.load.Framework;
 import dev.writ.benchmarks.rpc.load.Shape;
 import java.io.IOException;
-import java.net.SocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
@@ -30,20 +29,21 @@ public final class PollingFloor implements Framework {
   @Override
   public Server serve(Condition condition) throws IOException {
     ServerSocketChannel listener = ServerSocketChannel.open().bind(Framework.address(0));
-    serve(listener);
+    new Thread(() -> acceptUntilClosed(listener), "acceptor").start();
     return new Server(listener.socket().getLocalPort(), listener);
   }
 
-  /** Serves until the listener, which may be TCP's or a Unix socket, is closed. */
-  static void serve(ServerSocketChannel listener) {
-    new Thread(() -> acceptUntilClosed(listener), "acceptor").start();
+  /** Starts a thread that answers until the pipe ends, and then closes it. */
+  static Thread serve(Pipe pipe) {
+    Thread echo = new Thread(() -> echoUntilClosed(new PolledConnection(pipe)), "echo");
+    echo.start();
+    return echo;
   }
 
   private static void acceptUntilClosed(ServerSocketChannel listener) {
     try {
       while (true) {
-        PolledConnection connection = new PolledConnection(listener.accept());
-        new Thread(() -> echoUntilClosed(connection), "echo").start();
+        serve(Pipe.of(listener.accept()));
       }
     } catch (IOException closed) {
       // The cell is over.
@@ -70,11 +70,11 @@ public final class PollingFloor implements Framework {
 
   @Override
   public Client connect(int port, Condition condition) throws IOException {
-    return connect(Framework.address(port));
+    return connect(Pipe.of(SocketChannel.open(Framework.address(port))));
   }
 
-  static Client connect(SocketAddress server) throws IOException {
-    return new PollingClient(new PolledConnection(SocketChannel.open(server)));
+  static Client connect(Pipe pipe) {
+    return new PollingClient(new PolledConnection(pipe));
   }
 
   @SuppressWarnings("ThreadPriorityCheck") // Waiting without sleeping is what this peer measures.

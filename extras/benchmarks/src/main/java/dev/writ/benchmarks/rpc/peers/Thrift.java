@@ -16,6 +16,7 @@ import org.apache.thrift.server.TServer;
 import org.apache.thrift.server.TThreadPoolServer;
 import org.apache.thrift.transport.TServerSocket;
 import org.apache.thrift.transport.TServerSocket.ServerSocketTransportArgs;
+import org.apache.thrift.transport.TServerTransport;
 import org.apache.thrift.transport.TSocket;
 import org.apache.thrift.transport.TTransport;
 import org.apache.thrift.transport.layered.TFastFramedTransport;
@@ -25,29 +26,43 @@ public final class Thrift implements Framework {
   private static final int BACKLOG = 1024;
 
   private final boolean views;
+  private final boolean unix;
 
-  private Thrift(boolean views) {
+  private Thrift(boolean views, boolean unix) {
+    this.unix = unix;
     this.views = views;
   }
 
   /** Gives handlers and callers arrays that they may keep, as the other frameworks do. */
   public static Framework withArrays() {
-    return new Thrift(false);
+    return new Thrift(/* views= */ false, /* unix= */ false);
   }
 
   /** Gives them binary values as views of the transport's buffer, valid until the next message. */
   public static Framework withViews() {
-    return new Thrift(true);
+    return new Thrift(/* views= */ true, /* unix= */ false);
+  }
+
+  public static Framework onUnixSockets() {
+    return new Thrift(/* views= */ false, /* unix= */ true);
   }
 
   @Override
-  public Server serve(Condition condition) throws TException {
+  public Server serve(Condition condition) throws TException, IOException {
+    if (unix) {
+      int number = LocalPaths.newNumber();
+      return serve(new ThriftUnixSockets(LocalPaths.socket(number)), number, condition);
+    }
     TServerSocket listener =
         new TServerSocket(
             new ServerSocketTransportArgs()
                 .bindAddr(Framework.address(0))
                 .clientTimeout(0)
                 .backlog(BACKLOG));
+    return serve(listener, listener.getServerSocket().getLocalPort(), condition);
+  }
+
+  private Server serve(TServerTransport listener, int port, Condition condition) {
     TServer server =
         new TThreadPoolServer(
             new TThreadPoolServer.Args(listener)
@@ -55,7 +70,7 @@ public final class Thrift implements Framework {
                 .protocolFactory(new TBinaryProtocol.Factory())
                 .processor((in, out) -> process(in, out, condition)));
     new Thread(server::serve, "acceptor").start();
-    return new Server(listener.getServerSocket().getLocalPort(), server::stop);
+    return new Server(port, server::stop);
   }
 
   private void process(TProtocol in, TProtocol out, Condition condition) throws TException {
@@ -70,9 +85,12 @@ public final class Thrift implements Framework {
     Closer transports = Closer.create();
     return new Client() {
       @Override
-      public Caller caller(Shape shape) throws TException {
+      public Caller caller(Shape shape) throws TException, IOException {
         // A socket with a timeout would poll before each read.
-        TSocket socket = new TSocket(new TConfiguration(), HOST, port, 0);
+        TTransport socket =
+            unix
+                ? ThriftUnixSockets.connect(LocalPaths.socket(port))
+                : new TSocket(new TConfiguration(), HOST, port, 0);
         TTransport transport = transports.register(new TFastFramedTransport(socket));
         transport.open();
         TProtocol protocol = new TBinaryProtocol(transport);

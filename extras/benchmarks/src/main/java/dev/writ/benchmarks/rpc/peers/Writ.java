@@ -22,8 +22,28 @@ import org.jspecify.annotations.Nullable;
 final class Writ {
   private Writ() {}
 
-  static <T> Framework.Server serve(Class<T> protocol, T handler, Condition condition)
-      throws IOException {
+  /** How a client reaches its server. */
+  enum Transport {
+    TCP,
+    TCP_ON_HADOOPS_WIRE,
+    UNIX,
+    UNIX_WITHOUT_SHARING;
+
+    String target(int port) {
+      return switch (this) {
+        case TCP -> Framework.HOST + ":" + port;
+        case TCP_ON_HADOOPS_WIRE -> "hadoop://" + TCP.target(port);
+        case UNIX, UNIX_WITHOUT_SHARING -> "unix://" + LocalPaths.socket(port);
+      };
+    }
+
+    boolean isUnix() {
+      return this == UNIX || this == UNIX_WITHOUT_SHARING;
+    }
+  }
+
+  static <T> Framework.Server serve(
+      Class<T> protocol, T handler, Transport transport, Condition condition) throws IOException {
     RpcServer.Builder builder =
         RpcServer.builder().bind(Framework.HOST, 0).serve(protocol, handler);
     if (condition.isEncrypted()) {
@@ -39,6 +59,10 @@ final class Writ {
     }
     if (condition == Condition.INTERCEPTED) {
       builder.intercept(call -> call.proceed());
+    }
+    if (transport.isUnix()) {
+      int number = LocalPaths.newNumber();
+      return new Framework.Server(number, builder.bind(LocalPaths.socket(number)).start());
     }
     RpcServer server = builder.start();
     return new Framework.Server(server.port(), server);
@@ -91,7 +115,7 @@ final class Writ {
     private final RpcClient client;
     final T proxy;
 
-    ProxyClient(Class<T> protocol, String scheme, int port, Condition condition)
+    ProxyClient(Class<T> protocol, Transport transport, int port, Condition condition)
         throws IOException {
       RpcClient.Builder builder = RpcClient.builder();
       if (condition.isEncrypted()) {
@@ -103,8 +127,11 @@ final class Writ {
       if (condition == Condition.INTERCEPTED) {
         builder.intercept(call -> call.proceed());
       }
+      if (transport == Transport.UNIX_WITHOUT_SHARING) {
+        builder.maxSharedConnections(0);
+      }
       client = builder.build();
-      proxy = client.proxy(protocol, scheme + "://" + Framework.HOST + ":" + port);
+      proxy = client.proxy(protocol, transport.target(port));
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.writ.benchmarks.rpc.load.Payload;
 import dev.writ.benchmarks.rpc.load.Purchase;
 import dev.writ.benchmarks.rpc.load.Shape;
 import dev.writ.benchmarks.rpc.load.Small;
+import dev.writ.benchmarks.rpc.peers.Writ.Transport;
 import dev.writ.rpc.NonBlocking;
 import java.io.IOException;
 import java.util.List;
@@ -48,33 +49,43 @@ public final class WritRecords implements Framework {
   }
 
   private final Function<Condition, Echo> newHandler;
+  private final Transport transport;
 
-  private WritRecords(Function<Condition, Echo> newHandler) {
+  private WritRecords(Function<Condition, Echo> newHandler, Transport transport) {
+    this.transport = transport;
     this.newHandler = newHandler;
   }
 
   /** Handlers that may block, which is the default. */
   public static Framework blocking() {
-    return new WritRecords(Handler::new);
+    return new WritRecords(Handler::new, Transport.TCP);
   }
 
   public static Framework nonBlocking() {
-    return new WritRecords(NonBlockingHandler::new);
+    return new WritRecords(NonBlockingHandler::new, Transport.TCP);
+  }
+
+  public static Framework onUnixSockets() {
+    return new WritRecords(Handler::new, Transport.UNIX);
+  }
+
+  public static Framework onUnixSocketsWithoutSharing() {
+    return new WritRecords(Handler::new, Transport.UNIX_WITHOUT_SHARING);
   }
 
   @Override
   public Server serve(Condition condition) throws IOException {
-    return Writ.serve(Echo.class, newHandler.apply(condition), condition);
+    return Writ.serve(Echo.class, newHandler.apply(condition), transport, condition);
   }
 
   @Override
   public Client connect(int port, Condition condition) throws IOException {
-    return new EchoClient(port, condition);
+    return new EchoClient(transport, port, condition);
   }
 
   private static final class EchoClient extends Writ.ProxyClient<Echo> {
-    EchoClient(int port, Condition condition) throws IOException {
-      super(Echo.class, "writ", port, condition);
+    EchoClient(Transport transport, int port, Condition condition) throws IOException {
+      super(Echo.class, transport, port, condition);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.writ.benchmarks.rpc.load.Condition;
 import dev.writ.benchmarks.rpc.load.Framework;
 import dev.writ.benchmarks.rpc.load.Payload;
 import dev.writ.benchmarks.rpc.load.Shape;
+import dev.writ.benchmarks.rpc.peers.Writ.Transport;
 import dev.writ.io.Writable;
 import java.io.IOException;
 import java.util.List;
@@ -35,16 +36,24 @@ public final class WritWritables implements Framework {
     }
   }
 
-  private final String scheme;
+  private final Transport transport;
 
-  public WritWritables(String scheme) {
-    this.scheme = scheme;
+  private WritWritables(Transport transport) {
+    this.transport = transport;
+  }
+
+  public static Framework onNativeWire() {
+    return new WritWritables(Transport.TCP);
+  }
+
+  public static Framework onHadoopsWire() {
+    return new WritWritables(Transport.TCP_ON_HADOOPS_WIRE);
   }
 
   @Override
   public Server serve(Condition condition) throws IOException {
     Map<Payload, List<Message>> samples = Maps.toMap(Framework.STREAMED, WritWritables::messagesOf);
-    return Writ.serve(Echo.class, new Handler(condition, samples), condition);
+    return Writ.serve(Echo.class, new Handler(condition, samples), transport, condition);
   }
 
   private static List<Message> messagesOf(Payload payload) {
@@ -53,12 +62,12 @@ public final class WritWritables implements Framework {
 
   @Override
   public Client connect(int port, Condition condition) throws IOException {
-    return new EchoClient(scheme, port, condition);
+    return new EchoClient(transport, port, condition);
   }
 
   private static final class EchoClient extends Writ.ProxyClient<Echo> {
-    EchoClient(String scheme, int port, Condition condition) throws IOException {
-      super(Echo.class, scheme, port, condition);
+    EchoClient(Transport transport, int port, Condition condition) throws IOException {
+      super(Echo.class, transport, port, condition);
     }
 
     @Override
