@@ -109,6 +109,9 @@ final class Breaks {
 
   /** Returns whether each can stand for the other, even if their members differ. */
   private boolean compareParts(WireType was, WireType is, boolean inResult) {
+    if (!inResult && refusesSome(was, is)) {
+      return false;
+    }
     WireType before = was.unboxed();
     WireType after = is.unboxed();
     NumberType narrow = NumberType.of(before);
@@ -129,6 +132,12 @@ final class Breaks {
       same &= compareParts(before.argument(i), after.argument(i), inResult);
     }
     return same;
+  }
+
+  /** Whether a null or a repeated element, which old clients rightly send, would fail its call. */
+  private static boolean refusesSome(WireType was, WireType is) {
+    return (was.kind() == Kind.BOX && is.kind().isPrimitive())
+        || (was.kind() != Kind.SET && is.kind() == Kind.SET);
   }
 
   private void compareMembers(WireType before, WireType after, boolean inResult) {

@@ -136,6 +136,16 @@ class ProtocolCheckTest {
   }
 
   @Test
+  void aParameterThatTakesFewerValuesIsABreak() throws IOException {
+    Schema loose = Schema.parse(SAVED.replace("pay(BigInteger)", "pay(Integer, List<String>)"));
+    Schema strict = Schema.parse(SAVED.replace("pay(BigInteger)", "pay(int, Set<String>)"));
+    assertThat(Breaks.between(loose, strict))
+        .anyMatch(found -> found.endsWith("was Integer and is now int."))
+        .anyMatch(found -> found.endsWith("was List<String> and is now Set<String>."));
+    assertThat(Breaks.between(strict, loose)).isEmpty();
+  }
+
+  @Test
   void aFileSavedOnWindowsAndCommentedReadsTheSame() throws IOException {
     check("\uFEFF// Release 1.0 {\r\n" + SAVED.replace("\n", " \r\n"));
   }
@@ -159,7 +169,7 @@ class ProtocolCheckTest {
           double radius;                    | Integer radius;
           Integer total                     | int total
           List<Shape>                       | Set<Shape>
-          int[]                             | List<Short>
+          int[]                             | short[]
           """)
   void allows(String now, String before) throws IOException {
     assertThat(SAVED).contains(now);
