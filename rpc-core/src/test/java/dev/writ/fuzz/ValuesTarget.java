@@ -1,5 +1,6 @@
 package dev.writ.fuzz;
 
+import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Shorts;
@@ -59,7 +60,7 @@ final class ValuesTarget implements Target {
     final OptionalInt limit;
 
     Fixed(List<Long> items, OptionalInt limit) {
-      this.items = new ArrayList<>(items);
+      this.items = items == null ? List.of() : new ArrayList<>(items);
       this.limit = limit;
     }
   }
@@ -120,7 +121,7 @@ final class ValuesTarget implements Target {
     try {
       value = read(type, description, Arrays.copyOfRange(input, end, input.length));
     } catch (IOException refused) {
-      if (String.valueOf(refused.getMessage()).startsWith("Reading ")) {
+      if (hidesFault(refused)) {
         throw new AssertionError("A reader threw something else, which was wrapped", refused);
       }
       return false;
@@ -131,6 +132,25 @@ final class ValuesTarget implements Target {
     } catch (IOException e) {
       throw new AssertionError("What was read cannot be sent on", e);
     }
+  }
+
+  /**
+   * Readers wrap whatever is thrown, and these causes are their own faults, with two exceptions.
+   */
+  private static boolean hidesFault(IOException refused) {
+    for (Throwable cause : Throwables.getCausalChain(refused)) {
+      String message = String.valueOf(cause.getMessage());
+      if (message.endsWith("cannot hold null") || message.startsWith("Cannot cast java.net.Inet")) {
+        return false;
+      } else if (message.startsWith("Reading ")
+          || cause instanceof NullPointerException
+          || cause instanceof IndexOutOfBoundsException
+          || cause instanceof ClassCastException
+          || cause instanceof NegativeArraySizeException) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static Object read(Tuple type, byte[] description, byte[] message) throws IOException {

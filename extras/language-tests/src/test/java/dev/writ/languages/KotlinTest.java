@@ -74,6 +74,23 @@ class KotlinTest {
         });
   }
 
+  record LooseBadge(String label) {}
+
+  @Test
+  void aNullIsRefusedAlsoWhereKotlinHasNoCheckOfItsOwn() throws Exception {
+    @Protocol(name = "echo")
+    interface Strict extends Echo<Badge> {}
+    @Protocol(name = "echo")
+    interface Loose extends Echo<LooseBadge> {}
+    Calls.between(
+        Strict.class,
+        badge -> badge,
+        Loose.class,
+        proxy ->
+            assertThatThrownBy(() -> proxy.echo(new LooseBadge(null)))
+                .hasMessageEndingWith("its property label cannot be null"));
+  }
+
   record Named(String name) {}
 
   @Test

@@ -29,7 +29,7 @@ class LombokTest {
   @Builder
   static class Parcel<T> {
     @Singular List<T> items;
-    @Builder.Default int grams = 100;
+    @Added @Builder.Default int grams = 100;
   }
 
   @Data
@@ -61,6 +61,23 @@ class LombokTest {
         it -> it,
         Orders.class,
         proxy -> assertThat(proxy.echo(order)).isEqualTo(order));
+  }
+
+  record OldParcel(List<String> items) {}
+
+  @Test
+  void anAddedFieldGetsTheDefaultOfItsBuilder() throws Exception {
+    @Protocol(name = "echo")
+    interface Young extends Echo<Parcel<String>> {}
+    @Protocol(name = "echo")
+    interface Old extends Echo<OldParcel> {}
+    Calls.between(
+        Old.class,
+        it -> it,
+        Young.class,
+        proxy ->
+            assertThat(proxy.echo(Parcel.<String>builder().grams(5).build()).getGrams())
+                .isEqualTo(100));
   }
 
   record OldOrder(int id, String customer, Parcel<Line> parcel, boolean isPaid) {}

@@ -28,6 +28,11 @@ data class Cart(val items: List<Item>, var day: LocalDate, val customer: Custome
   }
 }
 
+class Badge {
+  var label = "new"
+    private set
+}
+
 data class Page<T>(val items: List<T>)
 
 sealed class Verdict(val code: Int) {

@@ -1,5 +1,6 @@
 package dev.writ.internal.codec.fields;
 
+import static dev.writ.internal.codec.fields.StateChecks.check;
 import static java.lang.reflect.Modifier.isFinal;
 import static java.lang.reflect.Modifier.isStatic;
 import static java.lang.reflect.Modifier.isTransient;
@@ -10,19 +11,17 @@ import com.google.common.base.Ascii;
 import com.google.common.primitives.Ints;
 import com.google.common.reflect.TypeToken;
 import dev.writ.internal.codec.classes.Access;
-import dev.writ.internal.codec.classes.Supertypes;
 import dev.writ.internal.codec.fields.Structure.Step;
-import java.io.Externalizable;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +32,6 @@ import org.jspecify.annotations.Nullable;
  * so that their checks apply, and no final field is written from outside.
  */
 final class ClassAnalysis {
-  private static final Set<String> SERIALIZATION_HOOKS =
-      Set.of("writeObject", "readObject", "writeReplace");
-
   /** A constructor, and for each parameter the index of the field that it is stored in. */
   private record Candidate(Constructor<?> constructor, List<Integer> fields, ParameterFlow flow) {
     /** Whether this is a final field that the constructor neither takes nor always sets alike. */
@@ -43,6 +39,10 @@ final class ClassAnalysis {
       Class<?> held = field.getType();
       boolean isPlain = held.isPrimitive() || held.isEnum() || held == String.class;
       return isFinal(field.getModifiers()) && !(isPlain && flow.isConstant(field.getName()));
+    }
+
+    boolean passesDefaultsTo(Candidate other) {
+      return other.fields.size() > fields.size() && flow.runs(other.constructor);
     }
   }
 
@@ -77,26 +77,21 @@ final class ClassAnalysis {
     return fields;
   }
 
-  /** Kotlin keeps the properties of an object in static fields. */
   private Structure ofSingleton(Field instance) {
-    List<Field> all = new ArrayList<>(state);
-    all.addAll(List.of(type.getDeclaredFields()));
-    for (Field field : all) {
-      int modifiers = field.getModifiers();
-      check(
-          isFinal(modifiers) || isTransient(modifiers) || field.isSynthetic(),
-          "It has one instance in each process, whose field %s could differ between them. Send"
-                  .formatted(field.getName())
-              + " that value in an ordinary class.");
-    }
+    StateChecks.checkSingleton(type);
     return new Structure(type, List.of(), new Factory.Singleton(Access.open(instance)), List.of());
   }
 
   private Structure ofFields() throws ReflectiveOperationException {
-    checkStateIsInFields();
+    StateChecks.checkFields(type);
     List<Property> properties = state.stream().map(Property::of).toList();
     Candidate chosen = chooseConstructor();
-    Factory factory = new Factory.ByConstructor(chosen.constructor, Ints.toArray(chosen.fields));
+    Map<Integer, Defaults.Source> defaults = new HashMap<>();
+    for (int taken : chosen.fields) {
+      defaults.computeIfAbsent(taken, index -> Defaults.of(type, state.get(index), files));
+    }
+    Factory factory =
+        new Factory.ByConstructor(chosen.constructor, Ints.toArray(chosen.fields), defaults);
     List<Step> steps = new ArrayList<>();
     List<Step> afterwards = new ArrayList<>(); // One setter may change another's field.
     boolean settersMatter = !state.stream().allMatch(this::hasPlainSetterOrNone);
@@ -111,7 +106,7 @@ final class ClassAnalysis {
         steps.add(
             new Step(
                 i,
-                setter == null
+                setter == null || ParameterFlow.of(type, setter, files).changesInPlace(0)
                     ? FieldHandles.assign(field)
                     : FieldHandles.callSetter(field, Access.open(setter))));
       }
@@ -120,6 +115,11 @@ final class ClassAnalysis {
       }
     }
     steps.addAll(afterwards);
+    for (int i = 0; i < state.size(); i++) {
+      if (isNeverNullInKotlin(state.get(i))) {
+        steps.add(new Step(i, FieldHandles.refuseNull(state.get(i))));
+      }
+    }
     return new Structure(type, properties, factory, List.copyOf(steps));
   }
 
@@ -133,65 +133,63 @@ final class ClassAnalysis {
     return file != null && file.onlyStores(setter, field);
   }
 
-  private void checkStateIsInFields() {
-    boolean isInner = type.isMemberClass() && !isStatic(type.getModifiers());
-    check(
-        !isInner && state.stream().noneMatch(Field::isSynthetic),
-        "It is an inner class, which also holds what is around it. Make it static.");
-    List<Field> all = instanceFields(type);
-    Set<String> names = new HashSet<>();
-    for (Field field : all) {
-      Class<?> owner = field.getDeclaringClass();
-      check(
-          !Supertypes.isOfJdk(owner),
-          "It inherits state from %s, which Writ cannot reach. Keep that data in fields of its own."
-              .formatted(owner.getName()));
-      if (isTransient(field.getModifiers())) {
-        check(
-            !serializesItself(owner),
-            "Its own serialization code may be what saves its transient field %s. Remove one or the other."
-                .formatted(field.getName()));
-      } else {
-        check(
-            names.add(field.getName()),
-            "It has two fields named %s, one of them inherited. Rename one."
-                .formatted(field.getName()));
-      }
-    }
+  /** Kotlin's own checks are only in its public constructors and setters. */
+  private boolean isNeverNullInKotlin(Field field) {
+    Class<?> owner = field.getDeclaringClass();
+    boolean isKotlin =
+        Arrays.stream(owner.getDeclaredAnnotations())
+            .anyMatch(each -> each.annotationType().getName().equals("kotlin.Metadata"));
+    ClassFile file = isKotlin ? files.of(owner) : null;
+    return file != null && file.isNotNull(field);
   }
 
-  private static boolean serializesItself(Class<?> owner) {
-    return Externalizable.class.isAssignableFrom(owner)
-        || Arrays.stream(owner.getDeclaredMethods())
-            .anyMatch(method -> SERIALIZATION_HOOKS.contains(method.getName()));
-  }
-
-  /** The one that leaves the fewest fields to be written past the class's own checks. */
+  /**
+   * The one that leaves the fewest fields to be written past the class's own checks. One that only
+   * passes defaults to another loses, since the checks and derived fields would see those.
+   */
   private Candidate chooseConstructor() {
-    Candidate best =
+    List<Candidate> all =
         Arrays.stream(type.getDeclaredConstructors())
             .filter(constructor -> !constructor.isSynthetic())
             .map(this::match)
             .filter(Objects::nonNull)
+            .toList();
+    boolean derives = // No setter can work such a field out again.
+        instanceFields(type).stream()
+            .anyMatch(field -> isTransient(field.getModifiers()) && isFinal(field.getModifiers()));
+    Candidate best =
+        all.stream()
+            .filter(each -> all.stream().noneMatch(each::passesDefaultsTo))
             .min(
                 comparingInt((Candidate each) -> leftBy(each, each::misses).size())
                     .thenComparingInt(each -> leftBy(each, f -> setterOf(f) == null).size())
-                    .thenComparingInt(each -> each.fields.size())
+                    .thenComparingInt(each -> derives ? -each.fields.size() : each.fields.size())
                     .thenComparing(each -> each.constructor.toString()))
             .orElseThrow(
                 () ->
                     new IllegalArgumentException(
                         "None of its constructors just stores each parameter in a field. Add one"
-                            + " that takes every final field, which may be private."));
+                            + " that takes every final field, which may be private. Copy a"
+                            + " collection with copyOf or addAll, and not with a loop."));
     List<Field> unset = leftBy(best, best::misses);
     check(
         unset.isEmpty(),
-        ("No constructor takes its final field%s %s. Add one that takes every final field, which"
-                + " may be private, or mark as transient what the class works out for itself.")
+        "No constructor takes its final field%s %s. Add one that takes every final field, which may be private, or %s."
             .formatted(
                 unset.size() == 1 ? "" : "s",
-                unset.stream().map(Field::getName).collect(joining(", "))));
+                unset.stream().map(Field::getName).collect(joining(", ")),
+                unset.stream().anyMatch(ClassAnalysis::isContainer)
+                    ? "drop the word final (in Kotlin, write var)"
+                    : "mark as transient what the class works out for itself"));
     return best;
+  }
+
+  /** Such a field is filled later, so marking it transient would lose its content. */
+  private static boolean isContainer(Field field) {
+    Class<?> held = field.getType();
+    return held.isArray()
+        || Iterable.class.isAssignableFrom(held)
+        || Map.class.isAssignableFrom(held);
   }
 
   private List<Field> leftBy(Candidate candidate, Predicate<Field> counted) {
@@ -202,15 +200,14 @@ final class ClassAnalysis {
         .toList();
   }
 
-  /** Null unless each parameter has a field of its own, by the code or else by its name. */
+  /** Null unless each parameter has a field of its own. */
   private @Nullable Candidate match(Constructor<?> constructor) {
     List<String> names = state.stream().map(Field::getName).toList();
-    ParameterFlow flow = ParameterFlow.of(constructor, files);
+    ParameterFlow flow = ParameterFlow.of(type, constructor, files);
     List<Integer> fields = new ArrayList<>();
     for (Parameter parameter : constructor.getParameters()) {
       String name = flow.fieldOf(fields.size(), names);
-      int index =
-          names.indexOf(name == null && parameter.isNamePresent() ? parameter.getName() : name);
+      int index = name == null ? -1 : names.indexOf(name);
       if (index < 0 || fields.contains(index) || !takes(parameter, state.get(index))) {
         return null;
       }
@@ -239,11 +236,5 @@ final class ClassAnalysis {
       }
     }
     return null;
-  }
-
-  private static void check(boolean holds, String reason) {
-    if (!holds) {
-      throw new IllegalArgumentException(reason);
-    }
   }
 }

@@ -5,17 +5,23 @@ import dev.writ.internal.codec.bytes.Lengths;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The code of a class's methods. Chapter 4 of the JVM's specification explains the bytes. */
+/**
+ * What reflection does not show of a class. Chapter 4 of the JVM's specification explains the
+ * bytes.
+ */
 final class ClassFile {
   /** A field or method that an instruction names. */
   record Reference(String owner, String name, String descriptor) {}
@@ -41,6 +47,9 @@ final class ClassFile {
 
   /** By a method's name and descriptor. */
   private final Map<String, byte[]> code = new HashMap<>();
+
+  /** The members that Kotlin's compiler marked as never null, by name and descriptor. */
+  private final Set<String> notNull = new HashSet<>();
 
   private ClassFile(Input in) throws IOException {
     in.skipBytes(8); // The magic number and the version.
@@ -95,16 +104,36 @@ final class ClassFile {
       in.skipBytes(2); // The flags.
       String member = texts[in.readUnsignedShort()] + texts[in.readUnsignedShort()];
       for (int attributes = in.readUnsignedShort(); attributes > 0; attributes--) {
-        boolean isCode = texts[in.readUnsignedShort()].equals("Code");
+        String attribute = texts[in.readUnsignedShort()];
         int length = in.readInt();
         int end = in.remaining() - length;
-        if (isCode) {
+        if (attribute.equals("Code")) {
           in.skipBytes(4); // The sizes of the stack and the locals.
           code.put(member, Lengths.readBytes(in, in.readInt()));
+        } else if (attribute.equals("RuntimeInvisibleAnnotations") && endsInNotNull(in, length)) {
+          notNull.add(member);
         }
         in.skipBytes(in.remaining() - end);
       }
     }
+  }
+
+  /** Kotlin adds it after all others. It is the index of its type, and a count of no values. */
+  private boolean endsInNotNull(Input in, int length) throws IOException {
+    in.skipBytes(length - 4);
+    int type = in.readUnsignedShort();
+    return in.readUnsignedShort() == 0
+        && type < texts.length
+        && "Lorg/jetbrains/annotations/NotNull;".equals(texts[type]);
+  }
+
+  boolean isNotNull(Field field) {
+    return notNull.contains(field.getName() + field.getType().descriptorString());
+  }
+
+  static String descriptorOf(Executable code) {
+    Class<?> result = code instanceof Method method ? method.getReturnType() : void.class;
+    return MethodType.methodType(result, code.getParameterTypes()).toMethodDescriptorString();
   }
 
   byte @Nullable [] codeOf(String name, String descriptor) {
@@ -113,8 +142,7 @@ final class ClassFile {
 
   /** Whether a setter of this class only stores its parameter in the field. */
   boolean onlyStores(Method setter, Field field) {
-    MethodType type = MethodType.methodType(setter.getReturnType(), setter.getParameterTypes());
-    byte[] body = codeOf(setter.getName(), type.toMethodDescriptorString());
+    byte[] body = codeOf(setter.getName(), descriptorOf(setter));
     return body != null
         && PLAIN_SETTER.matcher(HexFormat.of().formatHex(body)).matches()
         && reference(ByteBuffer.wrap(body).getChar(3), false).name().equals(field.getName());

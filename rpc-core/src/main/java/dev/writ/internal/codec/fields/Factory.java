@@ -9,10 +9,10 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +33,9 @@ sealed interface Factory {
     Class<?>[] types = properties.stream().map(Property::erasure).toArray(Class<?>[]::new);
     try {
       return new ByConstructor(
-          record.getDeclaredConstructor(types), IntStream.range(0, types.length).toArray());
+          record.getDeclaredConstructor(types),
+          IntStream.range(0, types.length).toArray(),
+          Map.of());
     } catch (NoSuchMethodException e) {
       throw new LinkageError("Every record has a canonical constructor", e);
     }
@@ -72,7 +74,12 @@ sealed interface Factory {
     /** Kotlin's twin of the constructor, which also takes a bit for each argument left out. */
     private final @Nullable Constructor<?> withDefaults;
 
-    ByConstructor(Constructor<?> constructor, int[] arguments) {
+    /** By the index of a property. */
+    private final Map<Integer, Defaults.Source> defaults;
+
+    ByConstructor(
+        Constructor<?> constructor, int[] arguments, Map<Integer, Defaults.Source> defaults) {
+      this.defaults = defaults;
       this.constructor = Access.open(constructor);
       this.arguments = arguments;
       withDefaults =
@@ -98,13 +105,14 @@ sealed interface Factory {
     public Object make(@Nullable Object[] values, BitSet absent) throws Throwable {
       Constructor<?> chosen = withDefaults == null ? constructor : withDefaults;
       @Nullable Object[] given = new Object[chosen.getParameterCount()];
-      for (int i = 0; i < arguments.length; i++) {
-        given[i] = values[arguments[i]];
-      }
       for (int i = arguments.length; i < given.length - 1; i++) {
         given[i] = maskOf(absent, (i - arguments.length) * Integer.SIZE);
       }
       try {
+        for (int i = 0; i < arguments.length; i++) {
+          Object own = absent.get(arguments[i]) ? defaultOf(arguments[i]) : null;
+          given[i] = own != null ? own : values[arguments[i]];
+        }
         return chosen.newInstance(given);
       } catch (InvocationTargetException e) {
         throw e.getTargetException();
@@ -114,6 +122,11 @@ sealed interface Factory {
     @Override
     public boolean takes(int property) {
       return Ints.contains(arguments, property);
+    }
+
+    private @Nullable Object defaultOf(int property) throws ReflectiveOperationException {
+      Defaults.Source source = withDefaults == null ? defaults.get(property) : null;
+      return source == null ? null : source.get();
     }
 
     private int maskOf(BitSet absent, int from) {
@@ -131,23 +144,9 @@ sealed interface Factory {
       return MethodHandles.permuteArguments(erased, creating, arguments);
     }
 
-    /** What a constructor puts into transient fields stays, so two blank instances are weighed. */
     @Override
     public long footprint() {
-      Class<?> type = constructor.getDeclaringClass();
-      if (arguments.length == 0 && hasTransientObject(type)) {
-        try {
-          return Footprints.ofNew(constructor.newInstance(), constructor.newInstance());
-        } catch (ReflectiveOperationException | LinkageError e) {
-          // The first value that is read reports it.
-        }
-      }
-      return Footprints.shallow(type);
-    }
-
-    private static boolean hasTransientObject(Class<?> type) {
-      return ClassAnalysis.instanceFields(type).stream()
-          .anyMatch(f -> Modifier.isTransient(f.getModifiers()) && !f.getType().isPrimitive());
+      return Footprints.shallow(constructor.getDeclaringClass());
     }
   }
 }

@@ -37,18 +37,31 @@ final class FieldHandles {
   /** A final field cannot be corrected, so an instance with another value in it is refused. */
   static MethodHandle verify(Field field, boolean isArgument) throws ReflectiveOperationException {
     MethodHandle refuse =
-        LOOKUP
-            .findStatic(FieldHandles.class, "refuse", methodType(void.class, String.class))
-            .bindTo(field.getName());
+        refusal(field, "its constructor gave the field %s another value than was sent");
     String test = isArgument ? "isCopyOrDefault" : "isCopy";
-    return unless(test, field, dropArguments(refuse, 0, typeOf(field).parameterList()));
+    return unless(test, field, refuse);
+  }
+
+  static MethodHandle refuseNull(Field field) throws ReflectiveOperationException {
+    return unless("isPresent", field, refusal(field, "its property %s cannot be null"));
+  }
+
+  private static MethodHandle refusal(Field field, String reason)
+      throws ReflectiveOperationException {
+    MethodHandle refuse =
+        LOOKUP.findStatic(FieldHandles.class, "refuse", methodType(void.class, String.class));
+    return dropArguments(
+        refuse.bindTo(reason.formatted(field.getName())), 0, typeOf(field).parameterList());
   }
 
   private static MethodType typeOf(Field field) {
     return methodType(void.class, Object.class, field.getType()).erase();
   }
 
-  /** Runs the action unless the field's content and the value pass a test of this class. */
+  /**
+   * Runs the action unless the field's content and the value pass the test, which names one of the
+   * methods below. A primitive has no copies, so its test is always {@code isSame}.
+   */
   private static MethodHandle unless(String test, Field field, MethodHandle action)
       throws ReflectiveOperationException {
     Class<?> held = action.type().parameterType(1);
@@ -79,6 +92,10 @@ final class FieldHandles {
     return held == sent;
   }
 
+  static boolean isPresent(@Nullable Object held, @Nullable Object sent) {
+    return held != null;
+  }
+
   /** A constructor may put a default in the place of null, as a record's may. */
   static boolean isCopyOrDefault(@Nullable Object held, @Nullable Object sent) {
     return sent == null || isCopy(held, sent);
@@ -89,8 +106,7 @@ final class FieldHandles {
   }
 
   @SuppressWarnings("DoNotCallSuggester") // Only a handle calls it.
-  static void refuse(String field) {
-    throw new IllegalStateException(
-        "its constructor gave the field " + field + " another value than was sent");
+  static void refuse(String reason) {
+    throw new IllegalStateException(reason);
   }
 }

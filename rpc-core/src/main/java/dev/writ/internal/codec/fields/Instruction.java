@@ -18,11 +18,14 @@ record Instruction(Effect effect, int operand, int next) {
     DUPLICATE,
     CAST,
     ARRAY_LENGTH,
+    NEW_ARRAY,
+    PUT_ELEMENT,
     GET_FIELD,
     PUT_FIELD,
     TEST_ONE,
     TEST_TWO,
     JUMP,
+    RETURN_VALUE,
     LEAVE,
     CALL,
     CALL_EXACTLY,
@@ -56,18 +59,21 @@ record Instruction(Effect effect, int operand, int next) {
       case 16, 17, 18, 19, 20, 178, 187 -> Effect.CONSTANT; // Also getstatic and new.
       case 21, 22, 23, 24, 25 -> Effect.LOAD;
       case 54, 55, 56, 57, 58 -> Effect.STORE;
+      case 79, 80, 81, 82, 83, 84, 85, 86 -> Effect.PUT_ELEMENT;
       case 87 -> Effect.POP;
       case 89 -> Effect.DUPLICATE;
       case 153, 154, 155, 156, 157, 158, 198, 199 -> Effect.TEST_ONE;
       case 159, 160, 161, 162, 163, 164, 165, 166 -> Effect.TEST_TWO;
       case 167 -> Effect.JUMP;
-      case 172, 173, 174, 175, 176, 177, 191 -> Effect.LEAVE;
+      case 172, 173, 174, 175, 176 -> Effect.RETURN_VALUE;
+      case 177, 191 -> Effect.LEAVE;
       case 180 -> Effect.GET_FIELD;
       case 181 -> Effect.PUT_FIELD;
       case 182, 185 -> Effect.CALL;
       case 183 -> Effect.CALL_EXACTLY;
       case 184 -> Effect.CALL_STATIC;
       case 186 -> Effect.CALL_DYNAMIC;
+      case 188, 189 -> Effect.NEW_ARRAY;
       case 190 -> Effect.ARRAY_LENGTH;
       case 192 -> Effect.CAST;
       default -> Effect.OTHER;

@@ -1,17 +1,20 @@
 package dev.writ.internal.codec.fields;
 
-import static java.lang.invoke.MethodType.methodType;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.writ.internal.codec.classes.Supertypes;
 import dev.writ.internal.codec.fields.ClassFile.Reference;
 import dev.writ.internal.codec.fields.Instruction.Effect;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +23,9 @@ import org.jspecify.annotations.Nullable;
  * Reads a constructor's code to learn which field each parameter is stored in. Compilers keep no
  * names of parameters by default, and their order proves nothing.
  *
- * <p>It follows a parameter through checks and copies, and into the other constructors and the
- * setters that are called. It loses sight of one that is computed with, which then has no field.
- * Owned by one thread.
+ * <p>It follows a parameter into the other constructors, the setters and the static methods that
+ * are called, and through the checks and copies of {@link KnownCalls}. One that is computed with,
+ * made into something by any other call, or changed in place has no field. Owned by one thread.
  */
 final class ParameterFlow {
   private static final Pattern TYPE = Pattern.compile("\\[*(L[^;]*;|[^\\[])");
@@ -35,12 +38,17 @@ final class ParameterFlow {
    *
    * @param isItself whether it is the parameter or constant itself, and not what a method made of
    *     it
+   * @param field the instance's field that it was read from, if no parameter had gone into that
    */
-  private record Origin(int parameter, boolean isItself) {
+  private record Origin(int parameter, boolean isItself, @Nullable String field) {
     static final Origin THIS = new Origin(-1, false);
     static final Origin CONSTANT = new Origin(-2, true);
     static final Origin NO_PARAMETER = new Origin(-2, false);
     static final Origin UNKNOWN = new Origin(-3, false);
+
+    Origin(int parameter, boolean isItself) {
+      this(parameter, isItself, null);
+    }
 
     Origin derived() {
       return equals(THIS) ? NO_PARAMETER : new Origin(parameter, false);
@@ -57,25 +65,46 @@ final class ParameterFlow {
   }
 
   private final Class<?> type;
+  private final Class<?>[] parameters;
   private final Map<String, Origin> stored = new HashMap<>();
+  private final Set<Integer> changed = new HashSet<>();
+
+  /** The descriptors of the class's own constructors that ran. */
+  private final Set<String> constructors = new HashSet<>();
+
   private final ClassFile.Cache files;
   private int calls;
+  private boolean writesToArray;
 
-  private ParameterFlow(Class<?> type, ClassFile.Cache files) {
+  private ParameterFlow(Class<?> type, Executable start, ClassFile.Cache files) {
     this.files = files;
     this.type = type;
+    parameters = start.getParameterTypes();
   }
 
-  static ParameterFlow of(Constructor<?> constructor, ClassFile.Cache files) {
+  /** Follows a constructor or a setter of the type. */
+  static ParameterFlow of(Class<?> type, Executable start, ClassFile.Cache files) {
     List<Origin> arguments = new ArrayList<>(List.of(Origin.THIS));
-    for (int i = 0; i < constructor.getParameterCount(); i++) {
+    for (int i = 0; i < start.getParameterCount(); i++) {
       arguments.add(new Origin(i, true));
     }
-    ParameterFlow flow = new ParameterFlow(constructor.getDeclaringClass(), files);
-    String descriptor =
-        methodType(void.class, constructor.getParameterTypes()).toMethodDescriptorString();
-    flow.follow(flow.type, "<init>", descriptor, arguments);
+    ParameterFlow flow = new ParameterFlow(type, start, files);
+    String name = start instanceof Method ? start.getName() : "<init>";
+    flow.follow(type, name, ClassFile.descriptorOf(start), arguments);
     return flow;
+  }
+
+  boolean runs(Constructor<?> constructor) {
+    return constructors.contains(ClassFile.descriptorOf(constructor));
+  }
+
+  boolean sets(String field) {
+    return stored.containsKey(field);
+  }
+
+  /** Afterwards nothing is left to compare such a parameter with. */
+  boolean changesInPlace(int parameter) {
+    return changed.contains(parameter) || (writesToArray && parameters[parameter].isArray());
   }
 
   /** Whether the field is given a literal, or the value of a static field. */
@@ -83,11 +112,11 @@ final class ParameterFlow {
     return Origin.CONSTANT.equals(stored.get(field));
   }
 
-  /** The one of these fields that holds the parameter itself, or else something made of it. */
+  /** The one of these fields that holds the parameter itself, or else a copy of it. */
   @Nullable String fieldOf(int parameter, List<String> fields) {
     for (Origin origin : List.of(new Origin(parameter, true), new Origin(parameter, false))) {
       for (String field : fields) {
-        if (origin.equals(stored.get(field))) {
+        if (origin.equals(stored.get(field)) && !changesInPlace(parameter)) {
           return field;
         }
       }
@@ -95,18 +124,31 @@ final class ParameterFlow {
     return null;
   }
 
-  /** Follows a method of the instance, which {@code from} declares or inherits. */
-  private void follow(
+  /** Follows a method that {@code from} declares or inherits, and tells what it returns. */
+  private Origin follow(
       @Nullable Class<?> from, String name, String descriptor, List<Origin> arguments) {
     if (from == null || Supertypes.isOfJdk(from) || calls++ > MOST_CALLS) {
-      return;
+      return Origin.UNKNOWN;
     }
     ClassFile file = files.of(from);
-    byte[] code = file == null ? null : file.codeOf(name, descriptor);
-    if (file != null && code != null) {
-      new Frame(file, descriptor, arguments).run(ByteBuffer.wrap(code));
-    } else if (file != null) {
-      follow(from.getSuperclass(), name, descriptor, arguments);
+    if (file == null) {
+      return Origin.UNKNOWN;
+    }
+    byte[] code = file.codeOf(name, descriptor);
+    if (code == null) {
+      return follow(from.getSuperclass(), name, descriptor, arguments);
+    }
+    if (from == type && name.equals("<init>")) {
+      constructors.add(descriptor);
+    }
+    return new Frame(file, descriptor, arguments).run(ByteBuffer.wrap(code));
+  }
+
+  private @Nullable Class<?> ownerOf(Reference method) {
+    try {
+      return Class.forName(method.owner(), /* initialize= */ false, type.getClassLoader());
+    } catch (ClassNotFoundException | LinkageError e) {
+      return null;
     }
   }
 
@@ -126,25 +168,30 @@ final class ParameterFlow {
     /** Only its top: whatever lies below what is known is {@link Origin#UNKNOWN}. */
     private List<Origin> stack = new ArrayList<>();
 
+    private final List<Origin> returned = new ArrayList<>();
     private boolean fallsThrough = true;
 
     Frame(ClassFile file, String descriptor, List<Origin> arguments) {
       this.file = file;
-      locals.put(0, Origin.THIS);
-      int local = 1;
-      for (String parameter : parametersOf(descriptor)) {
+      List<String> types = parametersOf(descriptor);
+      if (arguments.size() > types.size()) {
+        locals.put(0, Origin.THIS);
+      }
+      int local = locals.size();
+      for (String parameter : types) {
         locals.put(local, arguments.get(locals.size()));
         local += parameter.equals("J") || parameter.equals("D") ? 2 : 1;
       }
     }
 
-    void run(ByteBuffer code) {
+    Origin run(ByteBuffer code) {
       for (int at = 0; at < code.limit(); ) {
         arriveAt(at);
         Instruction instruction = Instruction.at(at, code);
         execute(instruction.effect(), instruction.operand());
         at = instruction.next();
       }
+      return returned.stream().reduce(Origin::or).orElse(Origin.UNKNOWN);
     }
 
     private void arriveAt(int position) {
@@ -177,10 +224,12 @@ final class ParameterFlow {
         }
         case CAST -> {}
         case ARRAY_LENGTH -> stack.add(pop().derived());
-        case GET_FIELD -> {
+        case NEW_ARRAY -> {
           pop();
-          stack.add(Origin.UNKNOWN);
+          stack.add(Origin.NO_PARAMETER);
         }
+        case PUT_ELEMENT -> writesToArray |= !pop(3).get(0).derived().equals(Origin.NO_PARAMETER);
+        case GET_FIELD -> stack.add(read(pop(), file.reference(operand, false).name()));
         case PUT_FIELD -> {
           Origin value = pop();
           if (pop().equals(Origin.THIS)) {
@@ -192,6 +241,10 @@ final class ParameterFlow {
           jumps.merge(operand, new ArrayList<>(stack), Frame::join);
           fallsThrough = effect != Effect.JUMP;
         }
+        case RETURN_VALUE -> {
+          returned.add(pop());
+          fallsThrough = false;
+        }
         case LEAVE -> fallsThrough = false;
         case CALL, CALL_EXACTLY, CALL_STATIC, CALL_DYNAMIC ->
             call(effect, file.reference(operand, effect == Effect.CALL_DYNAMIC));
@@ -199,21 +252,44 @@ final class ParameterFlow {
       }
     }
 
+    private Origin read(Origin owner, String field) {
+      Origin held = stored.get(field);
+      if (held == null || !owner.equals(Origin.THIS)) {
+        return Origin.UNKNOWN;
+      }
+      boolean isUnfilled = held.derived().equals(Origin.NO_PARAMETER);
+      return isUnfilled ? new Origin(held.parameter, false, field) : held.derived();
+    }
+
     private void call(Effect effect, Reference method) {
       boolean hasReceiver = effect == Effect.CALL || effect == Effect.CALL_EXACTLY;
       List<Origin> arguments =
           pop(parametersOf(method.descriptor()).size() + (hasReceiver ? 1 : 0));
-      Origin result =
+      Origin given =
           arguments.stream().map(Origin::derived).reduce(Origin.NO_PARAMETER, Origin::or);
-      if (hasReceiver && arguments.get(0).equals(Origin.THIS)) {
+      Origin result = given;
+      if (!arguments.isEmpty() && KnownCalls.changesInPlace(method)) {
+        Origin target = arguments.get(0);
+        changed.add(target.parameter);
+        if (target.field != null && KnownCalls.fills(method)) {
+          stored.put(target.field, given);
+        }
+      }
+      boolean isOwn = hasReceiver && arguments.get(0).equals(Origin.THIS);
+      if (isOwn) {
         Class<?> from = effect == Effect.CALL ? type : Supertypes.named(method.owner(), type);
-        follow(from, method.name(), method.descriptor(), arguments);
-      } else if (method.name().equals("<init>")) {
+        result = follow(from, method.name(), method.descriptor(), arguments).derived();
+      } else if (!given.equals(Origin.NO_PARAMETER) && !KnownCalls.keepsValue(method)) {
+        Class<?> from = effect == Effect.CALL_STATIC ? ownerOf(method) : null;
+        result = follow(from, method.name(), method.descriptor(), arguments);
+        // A constant that was chosen by a parameter is as little known as a sum.
+        result = result.parameter < 0 ? Origin.UNKNOWN : result;
+      }
+      if (!isOwn && method.name().equals("<init>")) {
         pop(); // The new object, which is now made of the arguments.
         stack.add(result);
-      }
-      if (!method.descriptor().endsWith(")V")) {
-        stack.add(method.name().startsWith("makeConcat") ? Origin.UNKNOWN : result);
+      } else if (!method.descriptor().endsWith(")V")) {
+        stack.add(result);
       }
     }
 

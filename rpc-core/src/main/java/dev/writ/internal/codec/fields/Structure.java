@@ -9,10 +9,13 @@ import dev.writ.internal.codec.classes.PerClass;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,9 +71,33 @@ public final class Structure {
     return properties;
   }
 
-  /** What an instance takes of the heap, without the values of its properties. */
+  /** What an instance takes of the heap, without what its fields refer to. */
   public long footprint() {
     return footprint;
+  }
+
+  public boolean hasTransientFields() {
+    return transientFields().findAny().isPresent();
+  }
+
+  private Stream<Field> transientFields() {
+    return ClassAnalysis.instanceFields(type).stream()
+        .filter(field -> Modifier.isTransient(field.getModifiers()));
+  }
+
+  /** The transient fields, and these properties. The caller keeps the result, which learns. */
+  public UnsentFields unsent(BitSet absent) {
+    List<Property> fields = new ArrayList<>();
+    if (!type.isRecord() && !(factory instanceof Factory.Singleton)) {
+      transientFields().filter(Field::trySetAccessible).map(Property::of).forEach(fields::add);
+      absent.stream().forEach(index -> fields.add(properties.get(index)));
+    }
+    return new UnsentFields(fields);
+  }
+
+  /** The only instance that can arrive, if this is such a class as a Kotlin {@code object}. */
+  public @Nullable Object singleton() throws IllegalAccessException {
+    return factory instanceof Factory.Singleton only ? only.instance().get(null) : null;
   }
 
   /**

@@ -20,8 +20,11 @@ import java.util.BitSet;
 public final class Numbers {
   private static final int MOST_INTEGER_BYTES = 64 << 10;
 
-  /** Each short decimal that a sorted set compares with a long one is first made as long. */
-  private static final int MOST_DECIMAL_BYTES = 1 << 10;
+  /**
+   * Each short decimal that a sorted set compares with a long one is first made as long. The JDK
+   * keeps the powers of ten for that only up to about 300 digits.
+   */
+  private static final int MOST_DECIMAL_BYTES = 120;
 
   private static final int MOST_SCALE = 10_000;
 

@@ -59,7 +59,7 @@ public final class Footprints {
   }
 
   /** A new object with all that its constructor made, which is what a second one does not share. */
-  public static long ofNew(Object first, Object second) {
+  public static long ofNew(@Nullable Object first, @Nullable Object second) {
     return unshared(first, second, Sets.newIdentityHashSet());
   }
 

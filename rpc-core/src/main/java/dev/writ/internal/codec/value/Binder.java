@@ -18,6 +18,7 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -244,6 +245,10 @@ final class Binder {
     } catch (IllegalArgumentException e) {
       throw refusal(type.raw(), ". " + e.getMessage() + (type.raw().isRecord() ? "" : orCodec()));
     }
+    if (wire == null && namesCodec(type.raw()) && record.structure.hasTransientFields()) {
+      throw refusal(
+          type.raw(), ", since only its @UseCodec may save its transient fields. Use that codec.");
+    }
     List<Slot> slots = new ArrayList<>();
     Gatherer offenders = new Gatherer();
     for (Property property : record.structure.properties()) {
@@ -256,6 +261,12 @@ final class Binder {
     offenders.throwIfAny();
     record.define(slots, property -> wire != null && property.has(wire.added));
     return record;
+  }
+
+  /** The annotation belongs to a layer above this one. */
+  private static boolean namesCodec(Class<?> raw) {
+    return Arrays.stream(raw.getDeclaredAnnotations())
+        .anyMatch(each -> each.annotationType().getName().equals("dev.writ.rpc.UseCodec"));
   }
 
   /** A concrete sealed class has instances of its own, and a registered codec comes first. */

@@ -13,14 +13,21 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.PriorityBlockingQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +36,15 @@ final class ContainerConversion implements ConvertingCoder.Conversion {
   private static final int EMPTY_COPY = 128;
   private static final PerClass<Boolean> ADDS_STATE =
       new PerClass<>(ContainerConversion::addsState);
+
+  /** The queues that iterate in the order in which they are polled. */
+  private static final List<Class<?>> ORDERED_QUEUES =
+      List.of(
+          Deque.class,
+          ConcurrentLinkedQueue.class,
+          ArrayBlockingQueue.class,
+          LinkedBlockingQueue.class,
+          LinkedTransferQueue.class);
 
   private final String place;
   private final Class<?> declared;
@@ -67,6 +83,10 @@ final class ContainerConversion implements ConvertingCoder.Conversion {
           "A %s has fields that the %s declared for %s would lose. Send them beside it."
               .formatted(value.getClass().getName(), declared.getSimpleName(), place));
     }
+    if (declared == LinkedHashMap.class && isInAccessOrder(value)) {
+      throw new IOException(
+          "The access order of %s cannot be sent. Declare it as a Map.".formatted(place));
+    }
     Comparator<?> order = comparatorOf(value);
     if (container.isSorted() && !isNatural(order)) {
       throw new IOException(
@@ -75,6 +95,13 @@ final class ContainerConversion implements ConvertingCoder.Conversion {
     }
     if (value instanceof PriorityQueue<?> || value instanceof PriorityBlockingQueue<?>) {
       return sorted((Collection<?>) value, order); // Their iterators keep to no order.
+    }
+    if (declared == Queue.class
+        && value instanceof Queue<?>
+        && ORDERED_QUEUES.stream().noneMatch(kind -> kind.isInstance(value))) {
+      throw new IOException(
+          "A %s may be polled in another order than it iterates. For %s, poll it into an ArrayDeque."
+              .formatted(value.getClass().getName(), place));
     }
     if (container.kind() != Kind.LIST || value instanceof Collection<?>) {
       return value;
@@ -86,9 +113,20 @@ final class ContainerConversion implements ConvertingCoder.Conversion {
   private static boolean addsState(Class<?> type) {
     return !Supertypes.isOfJdk(type)
         && (addsState(type.getSuperclass())
+            || Arrays.stream(type.getDeclaredMethods())
+                .anyMatch(method -> method.getName().equals("removeEldestEntry"))
             || Arrays.stream(type.getDeclaredFields())
                 .filter(field -> !field.isSynthetic())
                 .anyMatch(f -> (f.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0));
+  }
+
+  /** The map does not tell, but its clone behaves alike. */
+  @SuppressWarnings("unchecked") // The clone is emptied first.
+  private static boolean isInAccessOrder(Object map) {
+    Map<Integer, Integer> probe = (Map<Integer, Integer>) ((LinkedHashMap<?, ?>) map).clone();
+    probe.clear();
+    List.of(1, 2, 1).forEach(key -> probe.put(key, key));
+    return probe.keySet().iterator().next() == 2;
   }
 
   private static @Nullable Comparator<?> comparatorOf(Object value) {

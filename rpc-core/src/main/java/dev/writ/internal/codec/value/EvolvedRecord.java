@@ -3,6 +3,7 @@ package dev.writ.internal.codec.value;
 import static dev.writ.internal.codec.classes.ReadScope.charge;
 import static dev.writ.internal.codec.classes.ReadScope.inside;
 
+import dev.writ.internal.codec.fields.UnsentFields;
 import dev.writ.internal.codec.memory.Footprints;
 import dev.writ.internal.codec.value.WireType.Member;
 import java.io.DataInput;
@@ -31,6 +32,8 @@ final class EvolvedRecord extends Coder.ReadOnly {
   /** The record with the empty containers that stand for absent components. */
   private final long footprint;
 
+  private final UnsentFields defaults;
+
   EvolvedRecord(RecordCoder ours, WireType peer, int[] targets) {
     super(peer);
     this.ours = ours;
@@ -39,6 +42,7 @@ final class EvolvedRecord extends Coder.ReadOnly {
     unsent.set(0, ours.slots.length);
     Arrays.stream(targets).filter(target -> target >= 0).forEach(unsent::clear);
     absent = unsent.stream().toArray();
+    defaults = ours.structure.unsent(unsent);
     footprint = ours.footprint + unsent.stream().mapToLong(i -> ofAbsent(ours.slots[i])).sum();
   }
 
@@ -84,6 +88,6 @@ final class EvolvedRecord extends Coder.ReadOnly {
         components[targets[i]] = slot.read(in, inner);
       }
     }
-    return ours.construct(components, unsent);
+    return RecordCoder.chargeUnsent(in, defaults, ours.construct(components, unsent));
   }
 }

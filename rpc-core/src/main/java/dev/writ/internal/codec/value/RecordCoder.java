@@ -8,6 +8,7 @@ import dev.writ.internal.codec.bytes.Input;
 import dev.writ.internal.codec.bytes.Output;
 import dev.writ.internal.codec.fields.Property;
 import dev.writ.internal.codec.fields.Structure;
+import dev.writ.internal.codec.fields.UnsentFields;
 import dev.writ.internal.codec.value.WireType.Member;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -30,6 +31,7 @@ final class RecordCoder extends Coder {
 
   final Structure structure;
   final long footprint;
+  private final UnsentFields transients;
 
   private @Nullable MethodHandle writer;
   private @Nullable MethodHandle reader;
@@ -42,6 +44,7 @@ final class RecordCoder extends Coder {
     super(WireType.named(Kind.RECORD, structure.type().getSimpleName()));
     this.structure = structure;
     footprint = structure.footprint();
+    transients = structure.unsent(new BitSet());
     slots = new Slot[structure.properties().size()];
   }
 
@@ -83,6 +86,18 @@ final class RecordCoder extends Coder {
   @Override
   Object read(DataInput in, int depth) throws IOException {
     charge(in, footprint);
+    return chargeUnsent(in, transients, readProperties(in, depth));
+  }
+
+  static Object chargeUnsent(DataInput in, UnsentFields unsent, Object made) throws IOException {
+    long held = unsent.footprintIn(made);
+    if (held > 0) {
+      charge(in, held);
+    }
+    return made;
+  }
+
+  private Object readProperties(DataInput in, int depth) throws IOException {
     try {
       if (in instanceof Input input) {
         MethodHandle handle = reader;

@@ -32,6 +32,13 @@ final class RecordHandles {
   static MethodHandle writer(RecordCoder record, Class<?> sink)
       throws ReflectiveOperationException {
     MethodHandle properties = writer(record, sink, 0, record.slots.length);
+    Object only = record.structure.singleton();
+    if (only != null) {
+      MethodType comparing = methodType(void.class, Object.class, Object.class);
+      return foldArguments(
+          properties,
+          LOOKUP.findStatic(RecordHandles.class, "refuseOther", comparing).bindTo(only));
+    }
     Class<?> declared = record.structure.type();
     if (Modifier.isFinal(declared.getModifiers())) {
       return properties;
@@ -40,6 +47,14 @@ final class RecordHandles {
     return foldArguments(
         properties,
         LOOKUP.findStatic(RecordHandles.class, "refuseSubclass", checking).bindTo(declared));
+  }
+
+  static void refuseOther(Object only, Object value) throws IOException {
+    if (value != only) {
+      throw new IOException(
+          "A %s would arrive as the constant INSTANCE, which it is not. Rename that constant."
+              .formatted(value.getClass().getName()));
+    }
   }
 
   static void refuseSubclass(Class<?> declared, Object value) throws IOException {

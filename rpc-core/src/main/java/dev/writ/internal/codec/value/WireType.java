@@ -125,7 +125,7 @@ public final class WireType {
     return true;
   }
 
-  /** What outlasts any compatible change: the type without its arguments, label or members. */
+  /** The type without its arguments, label or members, by which overloads are told apart. */
   public String erasure() {
     return switch (kind) {
       case ARRAY -> argument(0).erasure() + "[]";

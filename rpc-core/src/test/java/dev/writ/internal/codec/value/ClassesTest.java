@@ -1,5 +1,6 @@
 package dev.writ.internal.codec.value;
 
+import static java.util.Collections.nCopies;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
@@ -32,14 +33,14 @@ import org.junit.jupiter.api.Test;
 @SuppressWarnings({"UnusedVariable", "UnusedMethod", "FieldCanBeLocal"}) // Writ is their user.
 class ClassesTest {
   /** Checks the composed handles, and the slower way that a changed layout takes. */
-  private static void assertArrives(Object value) throws Throwable {
+  static void assertArrives(Object value) throws Throwable {
     assertThat(Peer.of(value.getClass()).echo(value)).usingRecursiveComparison().isEqualTo(value);
     Structure structure = Structure.of(value.getClass());
     Object[] values = structure.properties().stream().map(each -> each.get(value)).toArray();
     assertThat(structure.create(values, new BitSet())).usingRecursiveComparison().isEqualTo(value);
   }
 
-  private static void assertRefused(Class<?> type, String reason) {
+  static void assertRefused(Class<?> type, String reason) {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Peer.of(type))
         .withMessageStartingWith(type.getName() + " cannot be sent. " + reason);
@@ -173,7 +174,7 @@ class ClassesTest {
     private String note;
 
     Defensive(List<Fields> items, byte[] bytes, Date date, String name, String note) {
-      this.items = items == null ? List.of() : items.stream().map(item -> item).toList();
+      this.items = items == null ? List.of() : items.stream().toList();
       this.bytes = Arrays.copyOf(bytes, bytes.length);
       this.date = new Date(date.getTime());
       this.name = name.strip();
@@ -232,45 +233,21 @@ class ClassesTest {
         .withMessageContaining("PatternSyntaxException");
   }
 
-  static final class Quoted {
+  static final class Trimmed {
     private final String text;
 
-    Quoted(String text) {
-      this.text = "'".concat(text);
+    Trimmed(String text) {
+      this.text = text.strip();
     }
   }
 
   @Test
-  void aConstructorThatChangesAValueFailsTheCall() {
+  void aNormalFormAndAConstantPassOnlyIfTheyAreWhatWasSent() {
+    record Text(String text) {}
     assertThatIOException()
-        .isThrownBy(() -> Peer.of(Quoted.class).echo(new Quoted("a")))
+        .isThrownBy(() -> Peer.of(Text.class).send(new Text(" a"), Peer.of(Trimmed.class)))
         .withMessageEndingWith("its constructor gave the field text another value than was sent");
-  }
-
-  static final class Turned {
-    private final Color color = Color.GREEN;
-    private final List<Fields> items;
-
-    Turned(List<Fields> items) {
-      this.items = items.stream().map(Turned::negated).toList();
-    }
-
-    static Fields negated(Fields item) {
-      Fields copy = new Fields();
-      copy.l = -item.l;
-      return copy;
-    }
-  }
-
-  @Test
-  void aDeepCopyAndAConstantPassOnlyIfTheyAreWhatWasSent() throws Throwable {
-    Fields item = new Fields();
-    assertArrives(new Turned(List.of(item)));
-    item.l = 1;
-    assertThatIOException()
-        .isThrownBy(() -> Peer.of(Turned.class).echo(new Turned(List.of(item))))
-        .withMessageContaining("the field items another value");
-    record Other(String kind, List<Fields> items) {}
+    record Other(String kind, Color color) {}
     assertThatIOException()
         .isThrownBy(() -> Peer.of(Other.class).send(new Other(null, null), Peer.of(Labelled.class)))
         .withMessageContaining("the field kind another value");
@@ -278,6 +255,7 @@ class ClassesTest {
 
   static final class Labelled {
     final String kind = "labelled";
+    final Color color = Color.GREEN;
   }
 
   static class Grown {
@@ -349,12 +327,45 @@ class ClassesTest {
   }
 
   static class Buffered {
-    transient byte[] scratch = new byte[1 << 16];
+    final int id;
+    final transient byte[] scratch = new byte[1 << 16];
+
+    Buffered(int id) {
+      this.id = id;
+    }
+  }
+
+  static class Sharing {
+    static final byte[] TABLE = new byte[1 << 16];
+    static int made;
+    transient byte[] table = TABLE;
+
+    Sharing() {
+      made++;
+    }
   }
 
   @Test
-  void whatAConstructorAllocatesCountsInTheBudget() {
-    assertThat(Structure.of(Buffered.class).footprint()).isGreaterThan(1 << 16);
+  void whatAConstructorAllocatesCountsInTheBudget() throws IOException {
+    Peer buffers = Peer.of(new TypeToken<List<Buffered>>() {});
+    assertThat(buffers.chargeFor(nCopies(20, new Buffered(1)))).isBetween(19L << 16, 21L << 16);
+
+    Peer sharing = Peer.of(new TypeToken<List<Sharing>>() {});
+    assertThat(Sharing.made).as("instances made by binding").isZero();
+    assertThat(sharing.chargeFor(nCopies(500, new Sharing()))).isLessThan(1 << 16);
+  }
+
+  static class Padded {
+    int id;
+    @Added byte[] padding = new byte[1 << 16];
+  }
+
+  @Test
+  void theDefaultOfAnAbsentFieldCountsInTheBudget() throws IOException {
+    record Old(int id) {}
+    Peer old = Peer.of(new TypeToken<List<Old>>() {});
+    Peer padded = Peer.of(new TypeToken<List<Padded>>() {});
+    assertThat(old.chargeFor(nCopies(20, new Old(1)), padded)).isBetween(19L << 16, 21L << 16);
   }
 
   static final class Stamped {

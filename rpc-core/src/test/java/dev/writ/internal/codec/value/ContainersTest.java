@@ -11,6 +11,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.MinMaxPriorityQueue;
 import com.google.common.reflect.TypeToken;
 import dev.writ.internal.codec.value.Samples.Color;
 import dev.writ.internal.codec.value.Samples.Node;
@@ -212,5 +213,27 @@ class ContainersTest {
     assertThatIOException()
         .isThrownBy(() -> Peer.of(new TypeToken<ArrayList<Long>>() {}).write(new Page()))
         .withMessageContaining("Page has fields that the ArrayList declared for the value would");
+  }
+
+  @Test
+  @SuppressWarnings("serial")
+  void aContainerThatWouldBehaveOtherwiseIsRefused() throws IOException {
+    Peer maps = Peer.of(new TypeToken<LinkedHashMap<String, String>>() {});
+    assertThat(maps.echo(new LinkedHashMap<>(Map.of("a", "b")))).isEqualTo(Map.of("a", "b"));
+    assertThatIOException()
+        .isThrownBy(() -> maps.write(new LinkedHashMap<>(4, 1, /* accessOrder= */ true)))
+        .withMessageStartingWith("The access order of");
+    Map<String, String> bounded =
+        new LinkedHashMap<>() {
+          @Override
+          protected boolean removeEldestEntry(Map.Entry<String, String> eldest) {
+            return size() > 2;
+          }
+        };
+    assertThatIOException().isThrownBy(() -> maps.write(bounded)).withMessageContaining("lose");
+    Peer queues = Peer.of(new TypeToken<Queue<Integer>>() {});
+    assertThatIOException()
+        .isThrownBy(() -> queues.write(MinMaxPriorityQueue.create(List.of(1, 2, 3, 4, 5))))
+        .withMessageContaining("may be polled in another order");
   }
 }

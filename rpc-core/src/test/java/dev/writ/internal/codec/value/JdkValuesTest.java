@@ -150,13 +150,13 @@ class JdkValuesTest {
         .isThrownBy(() -> decimals.read(hex("01 00000007 8c7fffffff 0101")))
         .withMessageStartingWith("A BigDecimal has the scale 2147483647");
 
-    BigInteger tooLong = BigInteger.ONE.shiftLeft(8191);
+    BigInteger tooLong = BigInteger.ONE.shiftLeft(959);
     assertThatIOException()
         .isThrownBy(() -> decimals.write(new BigDecimal(tooLong)))
-        .withMessageEndingWith("these take 1025");
+        .withMessageEndingWith("these take 121");
     assertThatIOException()
-        .isThrownBy(() -> decimals.read(hex("01 00000405 00 8e0401")))
-        .withMessageEndingWith("these take 1025");
+        .isThrownBy(() -> decimals.read(hex("01 00000002 00 79")))
+        .withMessageEndingWith("these take 121");
     assertThatIOException().isThrownBy(() -> Peer.of(BigInteger.class).send(tooLong, decimals));
 
     Peer integers = Peer.of(BigInteger.class);

@@ -76,10 +76,14 @@ final class Peer {
 
   /** What reading the value takes of the decoding budget, beyond the bytes of its message. */
   long chargeFor(Object value) throws IOException {
+    return chargeFor(value, this);
+  }
+
+  long chargeFor(Object value, Peer receiver) throws IOException {
     byte[] bytes = write(value);
     HeldMemory held = new HeldMemory();
     ValueInput in = new ValueInput(bytes, 0, bytes.length, new PeerClasses());
-    tuple.readerFor(tuple.description()).readOne(in, held);
+    receiver.tuple.readerFor(tuple.description()).readOne(in, held);
     try {
       long free = 2 << 10;
       return Access.open(HeldMemory.class.getDeclaredField("bytes")).getLong(held)
