@@ -55,6 +55,7 @@ final class Stub implements InvocationHandler, Closeable {
   }
 
   static Stub create(ClientRuntime runtime, ProtocolModel protocol, String target) {
+    ProxyAccess.check(protocol.type());
     HadoopRuntime hadoop = protocol.hadoop();
     RouterGroup routers =
         runtime.routers(

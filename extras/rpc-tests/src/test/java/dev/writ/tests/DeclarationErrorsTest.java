@@ -55,6 +55,25 @@ class DeclarationErrorsTest {
     assertRefused(Folder.class, () -> null, "Folder.list, result: java.io.File" + REMEDY);
   }
 
+  record Hidden(int number) {}
+
+  public interface Shown {
+    Hidden one();
+
+    Hidden[] all();
+
+    List<Hidden> listed(Hidden first);
+  }
+
+  @Test
+  void aResultThatTheProxyOfAPublicInterfaceCouldNotReturn() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> rpc.client().proxy(Shown.class, "127.0.0.1:1"))
+        .withMessage(
+            "Shown is public, so its proxy can return only public classes. Make %1$s and %1$s[] public.",
+            Hidden.class.getName());
+  }
+
   record Upload(File file, String name, File backup) {}
 
   @Test
