@@ -113,6 +113,7 @@
             </goals>
             <configuration>
               <includes>
+                <include>RingsEverywhereTest</include>
                 <include>StreamsTest</include>
                 <include>ValuesTest</include>
               </includes>

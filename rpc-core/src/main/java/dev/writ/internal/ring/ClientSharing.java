@@ -14,22 +14,24 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The client's part in sharing: it offers a file when the connection is busy, and gives it up when
- * the connection is quiet.
+ * the connection is quiet, or the rings save nothing.
  */
 public final class ClientSharing extends Sharing {
+  public static final int INVITATION_BYTES = 2 * Long.BYTES;
+
   /** For tests: share before the first call, and however quiet the connection is. */
   private static final String ALWAYS = "writ.sharing.always";
 
   private static final long FIRST_PAUSE = SECONDS.toNanos(1);
-  private static final long LONGEST_PAUSE = SECONDS.toNanos(60);
+  private static final long LONGEST_PAUSE = SECONDS.toNanos(16);
 
   private final Path socket;
   private final Traffic traffic;
   private final boolean always = Boolean.getBoolean(ALWAYS);
   private @Nullable Invitation invitation;
   private @Nullable Runnable whenSettled;
-  private @Nullable Future<?> quietTimer;
-  private boolean answerDue;
+  private @Nullable Future<?> reviewTimer;
+  private @Nullable RingFile offered;
   private long nextOffer;
   private long pause = FIRST_PAUSE;
 
@@ -67,7 +69,7 @@ public final class ClientSharing extends Sharing {
   @Override
   void carried(int bytes) {
     traffic.add(bytes);
-    if (!hasFile() && invitation != null && traffic.isBusy() && link.now() - nextOffer >= 0) {
+    if (mayAcquire() && invitation != null && traffic.isBusy() && link.now() - nextOffer >= 0) {
       offer(invitation);
     }
   }
@@ -84,21 +86,21 @@ public final class ClientSharing extends Sharing {
 
   @Override
   void acquired(RingFile file) {
-    answerDue = true;
+    offered = file;
     requireNonNull(invitation).offers.send(file.offer::write);
   }
 
   @Override
   public void onFrame(ByteBuf fields) throws IOException {
-    if (!answerDue) {
+    RingFile file = offered;
+    if (file == null) {
       throw new ProtocolException("the server answers an offer of shared memory that was not made");
     }
-    answerDue = false;
+    offered = null;
     if (fields.readBoolean()) {
-      pause = FIRST_PAUSE;
-      Diversion diversion = divert(Layout.TO_CLIENT, Layout.TO_SERVER);
+      Diversion diversion = divert(file.memory, Layout.TO_CLIENT, Layout.TO_SERVER);
       if (!always) {
-        endWhenQuiet(diversion);
+        reviewLater(diversion);
       }
       diversion.beginOutput();
     } else {
@@ -109,9 +111,18 @@ public final class ClientSharing extends Sharing {
 
   @Override
   void notAcquired() {
+    putOffNextOffer();
+    settle();
+  }
+
+  private void putOffNextOffer() {
     nextOffer = link.now() + pause;
     pause = Math.min(2 * pause, LONGEST_PAUSE);
-    settle();
+  }
+
+  @Override
+  void signalled() {
+    traffic.addSignal();
   }
 
   @Override
@@ -128,23 +139,32 @@ public final class ClientSharing extends Sharing {
     }
   }
 
-  private void endWhenQuiet(Diversion diversion) {
-    Runnable check =
-        () -> {
-          if (traffic.wasQuiet()) {
-            diversion.endOutput();
-          } else {
-            endWhenQuiet(diversion);
-          }
-        };
-    quietTimer = link.channel().eventLoop().schedule(check, Traffic.QUIET_NANOS, NANOSECONDS);
+  private void reviewLater(Diversion diversion) {
+    reviewTimer =
+        link.channel()
+            .eventLoop()
+            .schedule(() -> review(diversion), Traffic.REVIEW_NANOS, NANOSECONDS);
+  }
+
+  private void review(Diversion diversion) {
+    switch (traffic.review()) {
+      case QUIET -> diversion.endOutput();
+      case MOSTLY_SIGNALS -> {
+        putOffNextOffer();
+        diversion.endOutput();
+      }
+      case WORTH_SHARING -> {
+        pause = FIRST_PAUSE;
+        reviewLater(diversion);
+      }
+    }
   }
 
   @Override
   void release() {
-    if (quietTimer != null) {
-      quietTimer.cancel(false);
-      quietTimer = null;
+    if (reviewTimer != null) {
+      reviewTimer.cancel(false);
+      reviewTimer = null;
     }
     super.release();
   }

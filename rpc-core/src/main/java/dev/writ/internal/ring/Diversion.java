@@ -12,21 +12,21 @@ import java.net.ProtocolException;
  * has ended. Any failure ends the connection. Owned by the event loop.
  */
 final class Diversion implements PolledSource {
-  private final Sharing socket;
+  private final Sharing sharing;
   private final RingOutput output;
   private final RingInput input;
 
-  Diversion(Sharing socket, RingMemory memory, int inputRing, int outputRing) {
-    this.socket = socket;
-    output = new RingOutput(socket, memory, outputRing);
-    input = new RingInput(socket, memory, inputRing, output::wakePeer);
+  Diversion(Sharing sharing, RingMemory memory, int inputRing, int outputRing) {
+    this.sharing = sharing;
+    output = new RingOutput(sharing, memory, outputRing);
+    input = new RingInput(sharing, memory, inputRing, output::wakePeer);
   }
 
   void beginOutput() {
     try {
       output.begin();
     } catch (Throwable e) {
-      socket.fail(e);
+      sharing.fail(e);
     }
   }
 
@@ -34,7 +34,7 @@ final class Diversion implements PolledSource {
     try {
       output.end();
     } catch (Throwable e) {
-      socket.fail(e);
+      sharing.fail(e);
     }
   }
 
@@ -46,7 +46,7 @@ final class Diversion implements PolledSource {
     try {
       output.write(bytes, promise);
     } catch (Throwable e) {
-      socket.fail(e);
+      sharing.fail(e);
     }
   }
 
@@ -59,12 +59,12 @@ final class Diversion implements PolledSource {
         input.readBeforeRing(bytes, offset);
         if (input.hasBegun()) {
           output.begin();
-          socket.ringsBegan();
+          sharing.ringsBegan();
         }
       }
       readSignals(bytes);
     } catch (Throwable e) {
-      socket.fail(e);
+      sharing.fail(e);
     } finally {
       bytes.release();
     }
@@ -77,11 +77,13 @@ final class Diversion implements PolledSource {
       if (signal == RingOutput.END) {
         output.end();
         input.end();
-        socket.ringsEnded();
+        sharing.ringsEnded();
         if (bytes.isReadable()) {
-          socket.deliver(bytes.readRetainedSlice(bytes.readableBytes()));
+          sharing.deliver(bytes.readRetainedSlice(bytes.readableBytes()));
         }
-      } else if (signal != RingOutput.WAKE) {
+      } else if (signal == RingOutput.WAKE) {
+        sharing.signalled();
+      } else {
         throw new ProtocolException("the socket carries data while shared memory is in use");
       }
     }
@@ -92,7 +94,7 @@ final class Diversion implements PolledSource {
     try {
       input.drain();
     } catch (Throwable e) {
-      socket.fail(e);
+      sharing.fail(e);
     }
   }
 
@@ -106,7 +108,7 @@ final class Diversion implements PolledSource {
       boolean wrote = output.writeWaiting();
       return input.poll() || wrote;
     } catch (Throwable e) {
-      socket.fail(e);
+      sharing.fail(e);
       return true;
     }
   }
@@ -116,7 +118,7 @@ final class Diversion implements PolledSource {
     try {
       return input.prepareToSleep() && output.prepareToSleep();
     } catch (Throwable e) {
-      socket.fail(e);
+      sharing.fail(e);
       return false;
     }
   }
@@ -127,7 +129,7 @@ final class Diversion implements PolledSource {
       input.woke();
       output.woke();
     } catch (Throwable e) {
-      socket.fail(e);
+      sharing.fail(e);
     }
   }
 }

@@ -24,6 +24,11 @@ final class RingFile implements AutoCloseable {
 
   @Override
   public void close() {
+    try {
+      memory.surfaceFault();
+    } catch (IOException lastFault) {
+      // It must not reach other code, and can harm nothing now.
+    }
     memory.forget();
     try (file) {
       mapping.unmapper().close();

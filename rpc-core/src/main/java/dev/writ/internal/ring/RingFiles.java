@@ -32,8 +32,9 @@ final class RingFiles {
   private static final Path SELF = Path.of("/proc/self");
   private static final String PREFIX = "writ-ring-";
   private static final String DELETED = " (deleted)";
+  private static final String NAME = PREFIX + "[-0-9a-f]{36}";
   private static final Pattern NAMELESS_RING =
-      Pattern.compile(".*/" + PREFIX + "[-0-9a-f]{36}" + Pattern.quote(DELETED));
+      Pattern.compile(".*/" + NAME + Pattern.quote(DELETED));
   private static final Set<PosixFilePermission> OWNER_ONLY =
       PosixFilePermissions.fromString("rw-------");
 
@@ -79,7 +80,10 @@ final class RingFiles {
   private static void removeLeftovers() throws IOException {
     try (DirectoryStream<Path> leftovers = Files.newDirectoryStream(FOLDER, PREFIX + "*")) {
       for (Path leftover : leftovers) {
-        boolean unused = leftover.toFile().delete(); // Another user's are that user's to remove.
+        File file = leftover.toFile();
+        if (file.getName().matches(NAME) && file.length() == 0) {
+          boolean unused = file.delete(); // Another user's are that user's to remove.
+        }
       }
     }
   }
@@ -151,6 +155,8 @@ final class RingFiles {
     return attributes.isRegularFile()
         && attributes.size() == Layout.FILE_BYTES
         && attributes.permissions().equals(OWNER_ONLY)
-        && isOurs(file);
+        && isOurs(file)
+        // On another file system, a page fault could wait for good.
+        && Files.getAttribute(file, "unix:dev").equals(Files.getAttribute(FOLDER, "unix:dev"));
   }
 }

@@ -15,7 +15,7 @@ final class RingInput {
 
   private static final long UNKNOWN = Long.MAX_VALUE;
 
-  private final Sharing socket;
+  private final Sharing sharing;
   private final ChannelHandlerContext context;
   private final RingReader reader;
 
@@ -24,9 +24,9 @@ final class RingInput {
 
   private boolean begun;
 
-  RingInput(Sharing socket, RingMemory memory, int ring, Runnable wakePeer) {
-    this.socket = socket;
-    context = socket.context();
+  RingInput(Sharing sharing, RingMemory memory, int ring, Runnable wakePeer) {
+    this.sharing = sharing;
+    context = sharing.context();
     reader = new RingReader(memory, ring, wakePeer);
   }
 
@@ -47,7 +47,7 @@ final class RingInput {
     int count = (int) Math.min(bytes.readableBytes(), beginsAt - offset);
     begun = count < bytes.readableBytes();
     if (count > 0) {
-      socket.deliver(bytes.readRetainedSlice(count));
+      sharing.deliver(bytes.readRetainedSlice(count));
     }
   }
 
@@ -78,7 +78,7 @@ final class RingInput {
   private boolean read(int most, boolean evenIfUnwanted) throws IOException {
     long start = reader.position();
     for (ByteBuf bytes = reader.read(); bytes != null; bytes = reader.read()) {
-      socket.deliver(bytes);
+      sharing.deliver(bytes);
       if (reader.position() - start >= most || !(evenIfUnwanted || isWanted())) {
         break;
       }

@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>When a thread touches a page that a file has lost, the JVM skips the instruction and throws an
  * {@link InternalError} later, in whatever code runs by then. So each access is followed by a look
- * at the seal, which any truncation removes, and the error is made to surface here. There is no
- * compare-and-set, since Java 17's interpreter does not survive a fault in one.
+ * at the seal, which a truncation removes, and the error is made to surface here. A page can also
+ * be lost while the seal stays, so whoever has stored something calls {@link #surfaceFault}, which
+ * costs more. There is no compare-and-set, since Java 17's interpreter does not survive a fault in
+ * one.
  */
 final class RingMemory {
   private static final VarHandle WORDS =
@@ -82,6 +84,16 @@ final class RingMemory {
     }
   }
 
+  /** Fails now if an earlier access on this thread has faulted. */
+  void surfaceFault() throws IOException {
+    try {
+      // Java 17 throws a pending error only after a call into the JVM, which this always is.
+      byte[][] unused = new byte[sealWord & 1][sealWord & 1];
+    } catch (InternalError fault) {
+      throw damaged(fault);
+    }
+  }
+
   /** Must come before the file is unmapped, after which any access would crash the JVM. */
   void forget() {
     bytes = null;
@@ -98,8 +110,7 @@ final class RingMemory {
   private void checkSeal(ByteBuffer mapped) throws IOException {
     int word = sealWord++ & (Layout.SEAL_WORDS - 1);
     if ((long) WORDS.getAcquire(mapped, Layout.SEAL + word * Long.BYTES) != key + word) {
-      // Java 17 throws a pending error only after a call into the JVM, which this always is.
-      byte[][] unused = new byte[word][word];
+      surfaceFault();
       throw damaged(null);
     }
   }

@@ -21,7 +21,7 @@ final class RingOutput {
   static final byte WAKE = (byte) 0xff;
   static final byte END = (byte) 0xfe;
 
-  private final Sharing socket;
+  private final Sharing sharing;
   private final ChannelHandlerContext context;
   private final RingWriter writer;
   private final PendingWriteQueue waiting;
@@ -29,9 +29,9 @@ final class RingOutput {
   private @Nullable ChannelFuture lastSignal;
   private boolean active;
 
-  RingOutput(Sharing socket, RingMemory memory, int ring) {
-    this.socket = socket;
-    context = socket.context();
+  RingOutput(Sharing sharing, RingMemory memory, int ring) {
+    this.sharing = sharing;
+    context = sharing.context();
     writer = new RingWriter(memory, ring, this::wakePeer);
     waiting = new PendingWriteQueue(context);
   }
@@ -43,7 +43,7 @@ final class RingOutput {
   /** The first record says how many of the socket's bytes come before the ring's. */
   void begin() throws IOException {
     if (firstSignal == null) {
-      writer.write(Unpooled.buffer(Long.BYTES).writeLongLE(socket.bytesWritten()));
+      writer.write(Unpooled.buffer(Long.BYTES).writeLongLE(sharing.bytesWritten()));
       active = true;
       firstSignal = signal(WAKE);
     }
@@ -110,9 +110,9 @@ final class RingOutput {
     if (active) {
       writer.end();
       active = false;
-      socket.writeToSocket(byteOf(END), context.newPromise());
+      sharing.writeToSocket(byteOf(END), context.newPromise());
       while (waiting.current() instanceof ByteBuf bytes) {
-        socket.writeToSocket(bytes.retain(), waiting.remove());
+        sharing.writeToSocket(bytes.retain(), waiting.remove());
       }
       context.flush();
     }
@@ -121,7 +121,8 @@ final class RingOutput {
   private ChannelFuture signal(byte signal) {
     ChannelPromise promise = context.newPromise();
     lastSignal = promise;
-    socket.writeToSocket(byteOf(signal), promise);
+    sharing.signalled();
+    sharing.writeToSocket(byteOf(signal), promise);
     context.flush();
     return promise;
   }

@@ -94,7 +94,9 @@ final class RingReader {
     if (position - reported >= REPORT_EVERY) {
       reported = position;
       memory.set(ring + Layout.CONSUMED, position);
-      if (writers.take()) {
+      boolean writerSleeps = writers.take();
+      memory.surfaceFault();
+      if (writerSleeps) {
         wakeWriter.run();
       }
     }
@@ -103,7 +105,9 @@ final class RingReader {
   /** Asks to be woken when there is a record. False if there is one already. */
   boolean prepareToSleep() throws IOException {
     ours.post();
-    return !hasRecord();
+    boolean empty = !hasRecord();
+    memory.surfaceFault();
+    return empty;
   }
 
   void woke() throws IOException {

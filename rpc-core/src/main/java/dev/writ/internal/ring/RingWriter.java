@@ -41,7 +41,9 @@ final class RingWriter {
               ? bytes.internalNioBuffer(bytes.readerIndex(), length)
               : bytes.nioBuffer(bytes.readerIndex(), length));
       bytes.skipBytes(length);
-      if (readers.take()) {
+      boolean readerSleeps = readers.take();
+      memory.surfaceFault();
+      if (readerSleeps) {
         wakeReader.run();
       }
     }
@@ -81,12 +83,15 @@ final class RingWriter {
   /** Marks the place after the last record, so that the reader can tell that it has missed none. */
   void end() throws IOException {
     memory.set(Layout.offsetOf(ring, position), ~(position ^ memory.key));
+    memory.surfaceFault();
   }
 
   /** Asks to be woken when there is room. False if there is some already. */
   boolean prepareToSleep() throws IOException {
     ours.post();
-    return !hasRoom();
+    boolean full = !hasRoom();
+    memory.surfaceFault();
+    return full;
   }
 
   void woke() throws IOException {

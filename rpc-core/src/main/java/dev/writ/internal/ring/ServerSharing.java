@@ -49,7 +49,7 @@ public final class ServerSharing extends Sharing {
   @Override
   public void onFrame(ByteBuf fields) throws IOException {
     Offer offer = Offer.read(fields);
-    if (hasFile()) {
+    if (!mayAcquire()) {
       throw new ProtocolException("the client offers shared memory twice");
     }
     acquire(() -> RingFiles.open(offer));
@@ -57,7 +57,7 @@ public final class ServerSharing extends Sharing {
 
   @Override
   void acquired(RingFile file) {
-    divert(Layout.TO_SERVER, Layout.TO_CLIENT);
+    divert(file.memory, Layout.TO_SERVER, Layout.TO_CLIENT);
     sender.send(out -> out.writeBoolean(true));
   }
 

@@ -70,8 +70,11 @@ public abstract class Sharing extends ChannelDuplexHandler {
     return requireNonNull(context);
   }
 
-  final boolean hasFile() {
-    return opening || file != null;
+  /** A wake-up has been sent or received. */
+  void signalled() {}
+
+  final boolean mayAcquire() {
+    return !opening && file == null && failure == null;
   }
 
   /** Opens a file off the event loop, if the bound allows one more. */
@@ -125,10 +128,18 @@ public abstract class Sharing extends ChannelDuplexHandler {
   }
 
   /** From now on the peer may begin to write to its ring. */
-  final Diversion divert(int inputRing, int outputRing) {
-    diversion = new Diversion(this, requireNonNull(file).memory, inputRing, outputRing);
-    loop().addSource(diversion);
+  final Diversion divert(RingMemory memory, int inputRing, int outputRing) {
+    diversion = new Diversion(this, memory, inputRing, outputRing);
+    startPolling(diversion);
     return diversion;
+  }
+
+  void startPolling(Diversion source) {
+    loop().addSource(source);
+  }
+
+  void stopPolling(Diversion source) {
+    loop().removeSource(source);
   }
 
   private BatonLoop loop() {
@@ -162,7 +173,7 @@ public abstract class Sharing extends ChannelDuplexHandler {
       connections.sharing.decrementAndGet();
     }
     if (ended != null) {
-      loop().removeSource(ended);
+      stopPolling(ended);
       ended.discard(failure != null ? failure : new ClosedChannelException());
     }
   }
@@ -224,12 +235,23 @@ public abstract class Sharing extends ChannelDuplexHandler {
     carried(count);
   }
 
+  /** A peer that closes with a signal unread resets the socket, which then ends in an error. */
+  @Override
+  public final void exceptionCaught(ChannelHandlerContext unused, Throwable cause) {
+    readLast();
+    context().fireExceptionCaught(cause);
+  }
+
+  private void readLast() {
+    if (diversion != null && link.isOpen()) {
+      diversion.readLast();
+    }
+  }
+
   @Override
   public final void channelInactive(ChannelHandlerContext unused) {
     try {
-      if (diversion != null && link.isOpen()) {
-        diversion.readLast();
-      }
+      readLast();
       release();
     } finally {
       context().fireChannelInactive();

@@ -15,9 +15,19 @@ final class Traffic {
   private static final long BUSY_NANOS = MILLISECONDS.toNanos(100);
 
   /** Ten times as long, so that a connection near the limit does not go back and forth. */
-  static final long QUIET_NANOS = 10 * BUSY_NANOS;
+  static final long REVIEW_NANOS = 10 * BUSY_NANOS;
+
+  enum Verdict {
+    QUIET,
+    /**
+     * Both sides sleep between messages, so that each takes the system calls of a socket anyway.
+     */
+    MOSTLY_SIGNALS,
+    WORTH_SHARING
+  }
 
   private final LongSupplier clock;
+  private long signals;
   private long count;
   private long since;
 
@@ -40,15 +50,24 @@ final class Traffic {
     return since - start <= BUSY_NANOS;
   }
 
-  /** To be asked each {@link #QUIET_NANOS}. */
-  boolean wasQuiet() {
+  /** To be asked each {@link #REVIEW_NANOS}. */
+  Verdict review() {
     boolean quiet = count < MUCH;
+    boolean mostlySignals = signals > count * 3 / 4;
     restart();
-    return quiet;
+    if (quiet) {
+      return Verdict.QUIET;
+    }
+    return mostlySignals ? Verdict.MOSTLY_SIGNALS : Verdict.WORTH_SHARING;
+  }
+
+  void addSignal() {
+    signals++;
   }
 
   private void restart() {
     count = 0;
+    signals = 0;
     since = clock.getAsLong();
   }
 }

@@ -31,6 +31,7 @@ final class WakeRequest {
     if (posted) {
       posted = false;
       memory.set(offset, 0);
+      memory.surfaceFault();
     }
   }
 

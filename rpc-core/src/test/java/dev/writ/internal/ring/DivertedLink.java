@@ -6,18 +6,15 @@ import dev.writ.internal.transport.Link;
 import dev.writ.internal.transport.Session;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.embedded.EmbeddedChannel;
-import java.io.EOFException;
 import java.util.function.Consumer;
 
 /** A server's end of a connection that has accepted a file. The test plays its event loop. */
 final class DivertedLink extends Link implements Session, AutoCloseable {
-  final Diversion diversion;
   Consumer<ByteBuf> receiver = bytes -> {};
   Throwable failure;
 
   private final EmbeddedChannel socket;
-  private final Sharing sharing;
-  private long socketBytes;
+  private final Diversion diversion;
   private boolean ended;
 
   DivertedLink(RingMemory memory) {
@@ -26,7 +23,7 @@ final class DivertedLink extends Link implements Session, AutoCloseable {
         new Limits(1 << 20, 1 << 20, 1, 1 << 20, Long.MAX_VALUE / 2),
         new Budget(1));
     socket = (EmbeddedChannel) channel();
-    sharing =
+    Sharing sharing =
         new Sharing(this, new SharedConnections(1, Runnable::run)) {
           @Override
           public void onFrame(ByteBuf fields) {}
@@ -38,29 +35,31 @@ final class DivertedLink extends Link implements Session, AutoCloseable {
           void notAcquired() {}
 
           @Override
-          void release() {
-            ended = true;
+          void startPolling(Diversion source) {}
+
+          @Override
+          void stopPolling(Diversion source) {
             memory.forget();
+            ended = true;
           }
         };
     socket.pipeline().addLast(sharing, this);
-    diversion = new Diversion(sharing, memory, Layout.TO_SERVER, Layout.TO_CLIENT);
+    diversion = sharing.divert(memory, Layout.TO_SERVER, Layout.TO_CLIENT);
   }
 
   void readSocket(ByteBuf bytes) {
-    long offset = socketBytes;
-    socketBytes += bytes.readableBytes();
-    if (ended) {
-      socket.pipeline().fireChannelRead(bytes);
-    } else {
-      diversion.readSocket(bytes, offset);
+    socket.pipeline().fireChannelRead(bytes);
+  }
+
+  /** Does what a loop would, which no longer polls rings that have ended. */
+  void ifDiverted(Consumer<Diversion> step) {
+    if (!ended) {
+      step.accept(diversion);
     }
   }
 
   void reply(ByteBuf bytes) {
-    if (diversion.takesWrites()) {
-      diversion.write(bytes, socket.newPromise());
-    }
+    var unused = socket.writeAndFlush(bytes);
   }
 
   void turn() {
@@ -70,7 +69,6 @@ final class DivertedLink extends Link implements Session, AutoCloseable {
 
   @Override
   public void close() {
-    diversion.discard(new EOFException());
     socket.finishAndReleaseAll();
   }
 

@@ -63,6 +63,7 @@ public final class RingTarget implements Target {
       if (link.failure != null && !(link.failure instanceof IOException)) {
         throw new AssertionError(link.failure);
       }
+      peer.checkNothingIsLost();
       return peer.delivered > 0;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -88,6 +89,7 @@ public final class RingTarget implements Target {
     private boolean begun;
     private boolean ended;
     private boolean forged;
+    private boolean damaged;
     private long sent;
     private long delivered;
 
@@ -105,6 +107,13 @@ public final class RingTarget implements Target {
       }
     }
 
+    void checkNothingIsLost() {
+      if (!forged && !damaged) {
+        link.ifDiverted(Diversion::readLast);
+        verify(link.isOpen() && delivered == sent, "bytes of an honest peer were lost");
+      }
+    }
+
     private static ByteBuf textAt(long position, int most) {
       int from = (int) (position % TEXT.length);
       return Unpooled.wrappedBuffer(TEXT, from, Math.min(most, TEXT.length - from));
@@ -117,10 +126,10 @@ public final class RingTarget implements Target {
           case BEGIN -> begin(sent);
           case WAKE -> signal(RingOutput.WAKE);
           case END -> end();
-          case POLL -> link.diversion.poll();
+          case POLL -> link.ifDiverted(Diversion::poll);
           case SLEEP -> {
-            link.diversion.prepareToSleep();
-            link.diversion.woke();
+            link.ifDiverted(Diversion::prepareToSleep);
+            link.ifDiverted(Diversion::woke);
           }
           case REPLY -> link.reply(textAt(0, argument));
           case TAKE_REPLIES -> takeReplies();
@@ -135,7 +144,7 @@ public final class RingTarget implements Target {
             forged = true;
             link.readSocket(Unpooled.copyShort(argument));
           }
-          case CLOSE -> link.diversion.readLast();
+          case CLOSE -> link.ifDiverted(Diversion::readLast);
         }
       } catch (IOException hurtItself) {
         forged = true;
@@ -181,11 +190,13 @@ public final class RingTarget implements Target {
     }
 
     private void flip(long position, int bit) {
+      damaged = true;
       int offset = Layout.offsetOf(Layout.TO_SERVER, position);
       file.put(offset, (byte) (file.get(offset) ^ 1 << bit));
     }
 
     private void damageWord(int argument) throws IOException {
+      damaged = true;
       int ring = (argument & 1) == 0 ? Layout.TO_SERVER : Layout.TO_CLIENT;
       List<Integer> words =
           List.of(

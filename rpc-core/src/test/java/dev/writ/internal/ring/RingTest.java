@@ -86,6 +86,21 @@ class RingTest {
     assertThat(writer.hasRoom()).isTrue();
   }
 
+  @Test
+  void whatThePeerWroteBeforeItResetTheSocketIsDelivered() throws IOException {
+    ByteBuf received = Unpooled.buffer();
+    try (DivertedLink link = new DivertedLink(new RingMemory(file, KEY))) {
+      link.receiver = received::writeBytes;
+      writer.write(zeros(Long.BYTES));
+      link.readSocket(Unpooled.wrappedBuffer(new byte[] {RingOutput.WAKE}));
+      writer.write(zeros(100));
+
+      link.channel().pipeline().fireExceptionCaught(new IOException("Connection reset by peer"));
+      assertThat(link.failure).hasMessage("Connection reset by peer");
+      assertThat(received.readableBytes()).isEqualTo(100);
+    }
+  }
+
   /** As when the writer is killed or paused there. */
   @Test
   void aRecordThatIsWrittenButForItsStampIsNotSeen() throws IOException {

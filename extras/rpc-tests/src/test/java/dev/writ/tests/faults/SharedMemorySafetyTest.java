@@ -10,7 +10,10 @@ import static dev.writ.tests.Rings.PID;
 import static dev.writ.tests.Rings.awaitNoRings;
 import static dev.writ.tests.Rings.callUntilShared;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.writ.client.RpcClient;
@@ -20,11 +23,14 @@ import dev.writ.tests.Expect;
 import dev.writ.tests.Rings;
 import dev.writ.tests.Wire;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -172,7 +178,7 @@ class SharedMemorySafetyTest {
   }
 
   @Test
-  void aFullDevShmLeavesTheConnectionOnItsSocket() throws Exception {
+  void aFullDevShm() throws Exception {
     String mount = "mount -t tmpfs -o size=4m none /dev/shm";
     assumeTrue(inOwnNamespace(mount).waitFor() == 0, "this machine gives no mount namespace");
 
@@ -187,6 +193,7 @@ class SharedMemorySafetyTest {
             folder.resolve("s").toString());
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     assertThat(process.waitFor()).as(output).isZero();
+    assertThat(output).doesNotContain("InternalError");
   }
 
   private static Process inOwnNamespace(String script, String... arguments) throws IOException {
@@ -202,7 +209,7 @@ class SharedMemorySafetyTest {
     public static void main(String[] arguments) throws IOException {
       Path folder = Path.of("/dev/shm");
       assertThat(folder.toFile().getTotalSpace()).isEqualTo(4 << 20);
-      Path leftover = Files.createFile(folder.resolve("writ-ring-of-a-killed-process"));
+      Path leftover = Files.createFile(folder.resolve("writ-ring-" + UUID.randomUUID()));
       try (RpcServer server =
               RpcServer.builder()
                   .bind(Path.of(arguments[0]))
@@ -222,7 +229,28 @@ class SharedMemorySafetyTest {
         }
         assertThat(early.load().sharedConnections()).isOne();
         assertThat(late.load().sharedConnections()).isZero();
+
+        loseAllPagesButTheSeal(folder);
+        // The call fails or is sent again, by where the fault was met. No Error may come of it.
+        assertThat(catchThrowable(() -> shared.ask("lost")))
+            .satisfiesAnyOf(
+                thrown -> assertThat(thrown).isNull(),
+                thrown -> assertThat(thrown).hasMessageContaining("shared memory was truncated"));
+        assertThat(early.load().sharedConnections()).isZero();
+        assertThat(shared.ask("again")).isEqualTo("again");
       }
+    }
+
+    /** With no room to make them again, the pages fault though the file has its size. */
+    private static void loseAllPagesButTheSeal(Path folder) throws IOException {
+      try (FileChannel ring = FileChannel.open(Rings.filesOf(PID).get(0), READ, WRITE)) {
+        long sealAt = ring.size() - 64;
+        ByteBuffer seal = ByteBuffer.allocate(64);
+        ring.read(seal, sealAt);
+        Expect.stall(() -> Rings.contents().hashCode() >>> 1); // Both loops sleep.
+        ring.truncate(0).write(seal.flip(), sealAt);
+      }
+      Files.write(folder.resolve("more"), new byte[(int) folder.toFile().getUsableSpace()]);
     }
   }
 }

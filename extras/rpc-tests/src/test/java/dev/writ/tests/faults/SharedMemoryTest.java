@@ -134,7 +134,7 @@ class SharedMemoryTest {
     for (int i = 0; i < Scale.pick(8, 500); i++) {
       eventually(() -> assertThat(client.load().sharedConnections()).isOne());
       // Of several seconds that pass at once, the later ones have had few calls.
-      while (client.load().sharedConnections() > 0) {
+      while (client.load().sharedConnections() > 0 && !callers.isDone()) {
         clock.advance(ofSeconds(1));
       }
     }

@@ -79,7 +79,8 @@ final class NativeClientSession extends NativeSession implements ClientSession {
   @Override
   void hello(ByteBuf fields) {
     cacheId = OptionalLong.of(fields.readLong());
-    if (fields.isReadable() && Sharing.of(link) instanceof ClientSharing sharing) {
+    if (fields.isReadable(ClientSharing.INVITATION_BYTES)
+        && Sharing.of(link) instanceof ClientSharing sharing) {
       sharing.invited(fields, this::sendShare, events::onReady);
     } else {
       events.onReady();
