@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  * <p>When a thread touches a page that a file has lost, the JVM skips the instruction and throws an
  * {@link InternalError} later, in whatever code runs by then. So each access is followed by a look
  * at the seal, which a truncation removes, and the error is made to surface here. A page can also
- * be lost while the seal stays, so whoever has stored something calls {@link #surfaceFault}, which
- * costs more. There is no compare-and-set, since Java 17's interpreter does not survive a fault in
- * one.
+ * be lost while the seal stays, so {@link #surfaceFault}, which costs more, must follow the last
+ * access before other code runs. There is no compare-and-set, since Java 17's interpreter does not
+ * survive a fault in one.
  */
 final class RingMemory {
   private static final VarHandle WORDS =
@@ -27,6 +27,9 @@ final class RingMemory {
 
   private @Nullable ByteBuffer bytes;
   private int sealWord;
+
+  /** Not a constant, so that no compiler can make an array of this size by itself. */
+  private int zero;
 
   RingMemory(ByteBuffer bytes, long key) {
     this.bytes = bytes;
@@ -88,7 +91,7 @@ final class RingMemory {
   void surfaceFault() throws IOException {
     try {
       // Java 17 throws a pending error only after a call into the JVM, which this always is.
-      byte[][] unused = new byte[sealWord & 1][sealWord & 1];
+      byte[][] unused = new byte[zero][zero];
     } catch (InternalError fault) {
       throw damaged(fault);
     }

@@ -57,6 +57,7 @@ final class RingReader {
   /** The next record's bytes, which the caller must release, or null if there is none yet. */
   @Nullable ByteBuf read() throws IOException {
     if (!hasRecord()) {
+      memory.surfaceFault(); // A load that faulted looks like an empty ring.
       return null;
     }
     int offset = Layout.offsetOf(ring, position);

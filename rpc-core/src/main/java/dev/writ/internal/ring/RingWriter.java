@@ -66,6 +66,7 @@ final class RingWriter {
   boolean hasRoom() throws IOException {
     if (room() < ENOUGH_ROOM) {
       long claimed = memory.get(ring + Layout.CONSUMED);
+      memory.surfaceFault();
       if (claimed < consumed || claimed > position) {
         throw new ProtocolException(
             "the peer claims to have read %d bytes of shared memory, but must have read %d to %d"

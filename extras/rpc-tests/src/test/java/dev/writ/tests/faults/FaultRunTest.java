@@ -101,6 +101,7 @@ class FaultRunTest {
     eventually(() -> assertThat(caller.ended).as("calls that ended").hasValue(caller.made.get()));
     assertAllBytesAreFreeAgain(wire);
     server.stop();
+    assertThat(server.log().lines()).noneMatch(line -> line.contains("InternalError"));
 
     checkAgainst(journal, wire);
   }
