@@ -145,7 +145,10 @@ class WaitingRepliesTest {
       waiting.incrementAndGet();
       try {
         Uninterruptibles.awaitUninterruptibly(released);
-        pace.acquire();
+        // With the lock, a pause of the JVM does not let all the sleepers go at once.
+        synchronized (pace) {
+          pace.acquire();
+        }
         return completedFuture(new byte[400 << 10]);
       } finally {
         waiting.decrementAndGet();
